@@ -1,0 +1,45 @@
+cmake_minimum_required(VERSION 3.22)
+project(corrmatch VERSION 0.1.0 LANGUAGES C CXX
+        DESCRIPTION "Seedless matching of correlated graphs")
+
+option(CORRMATCH_TESTS "Build the tests" OFF)
+option(CORRMATCH_WERROR "Treat compiler warnings as errors" OFF)
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+include(cmake/dependencies.cmake)
+
+file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.cpp)
+file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS src/cli/*.cpp)
+list(REMOVE_ITEM library_sources ${cli_sources})
+
+add_library(corrmatch STATIC ${library_sources})
+add_library(corrmatch::corrmatch ALIAS corrmatch)
+set_target_properties(corrmatch PROPERTIES POSITION_INDEPENDENT_CODE ON)
+target_compile_features(corrmatch PUBLIC cxx_std_20)
+target_compile_options(corrmatch PRIVATE -fno-semantic-interposition)
+target_include_directories(corrmatch PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+target_link_libraries(corrmatch PRIVATE corrmatch_private)
+
+add_executable(corrmatch_cli ${cli_sources})
+set_target_properties(corrmatch_cli PROPERTIES OUTPUT_NAME corrmatch)
+target_link_libraries(corrmatch_cli PRIVATE corrmatch corrmatch_private CLI11::CLI11)
+set_source_files_properties(src/cli/main.cpp PROPERTIES
+  COMPILE_DEFINITIONS CORRMATCH_VERSION="${PROJECT_VERSION}" COMPILE_OPTIONS -O1)
+
+include(cmake/registries.cmake)
+
+# Features with build steps of their own.
+file(GLOB features CONFIGURE_DEPENDS cmake/features/*.cmake)
+foreach(feature IN LISTS features)
+  include(${feature})
+endforeach()
+
+if(CORRMATCH_TESTS)
+  enable_testing()
+  add_subdirectory(mpi_tests)
+endif()

@@ -1,0 +1,30 @@
+# corrmatch_private: the libraries and flags of all our own code. Users of the library need none.
+find_package(PkgConfig REQUIRED)
+set(MPI_CXX_SKIP_MPICXX ON)
+find_package(MPI REQUIRED COMPONENTS CXX)
+find_package(OpenMP REQUIRED COMPONENTS CXX)
+find_package(Eigen3 REQUIRED NO_MODULE)
+find_package(HDF5 REQUIRED COMPONENTS C)
+find_package(Boost REQUIRED CONFIG COMPONENTS iostreams)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(CLI11 REQUIRED)
+find_package(tomlplusplus REQUIRED)
+find_package(pugixml REQUIRED)
+pkg_check_modules(openblas REQUIRED IMPORTED_TARGET openblas)
+pkg_check_modules(hwy REQUIRED IMPORTED_TARGET libhwy)
+find_path(RANDOM123_INCLUDE_DIR Random123/philox.h REQUIRED)
+
+add_library(corrmatch_private INTERFACE)
+target_include_directories(corrmatch_private INTERFACE ${PROJECT_SOURCE_DIR}/src)
+target_include_directories(corrmatch_private SYSTEM INTERFACE ${RANDOM123_INCLUDE_DIR})
+target_link_libraries(corrmatch_private INTERFACE
+  MPI::MPI_CXX OpenMP::OpenMP_CXX Eigen3::Eigen HDF5::HDF5 Boost::iostreams fmt::fmt
+  nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus pugixml::pugixml PkgConfig::openblas
+  PkgConfig::hwy)
+target_compile_definitions(corrmatch_private INTERFACE
+  EIGEN_DONT_PARALLELIZE
+  # Kernels are built for AVX2, AVX-512 and the baseline.
+  "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SSE4)")
+target_compile_options(corrmatch_private INTERFACE
+  -Wall -Wextra -Wpedantic -Wshadow -fno-math-errno $<$<BOOL:${CORRMATCH_WERROR}>:-Werror>)

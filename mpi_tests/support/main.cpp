@@ -1,0 +1,5 @@
+// The runner of every test program that does not bring its own.
+#define CATCH_CONFIG_RUNNER
+#include "support/catch.hpp"
+
+int main(int argc, char** argv) { return Catch::Session().run(argc, argv); }

@@ -1,0 +1,3 @@
+#include "cli/command.hpp"
+
+int main() { return corrmatch::cli::commands().empty() ? 2 : 0; }

@@ -1,0 +1,22 @@
+// The options that say where a match goes, and the writing itself.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "corrmatch/match.hpp"
+
+namespace corrmatch::cli {
+
+struct OutputOptions {
+  std::string match;  ///< Empty: standard output.
+};
+
+/// -o, and the files for alternatives and for the aligned graphs.
+std::vector<Setting> output_options(OutputOptions& options);
+/// The files that `write_outputs` will write, for checking before the search.
+std::vector<std::string> output_paths(const OutputOptions& options);
+
+void write_outputs(const OutputOptions& options, const Input& input, const Result& result);
+
+}  // namespace corrmatch::cli

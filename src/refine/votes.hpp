@@ -1,0 +1,28 @@
+// Seeded matching by votes, in memory linear in the edges. A matched pair (x, y) votes for every
+// pair of a neighbour of x and a neighbour of y. Results do not depend on the number of threads.
+//
+// Each function takes a matching with an entry for each vertex of A, any of which may be
+// `no_vertex`, and keeps `Problem::seeds`. `poll` is called now and then, and may throw.
+#pragma once
+
+#include <functional>
+
+#include "graph/problem.hpp"
+
+namespace corrmatch::refine {
+
+/// Revises and extends the matching, and gives every vertex of A a partner.
+Matching spread(const Problem& problem, Matching matching, const std::function<void()>& poll);
+
+/// For graphs like the random model's: adds and revises the pairs that two or more votes make
+/// likely, until nothing changes. The result may be partial.
+Matching percolate(const Problem& problem, Matching matching, const std::function<void()>& poll);
+
+/// For graphs with hubs and clusters: in each round, chooses all pairs afresh by the likeness of
+/// their matched neighbours, and a few more than before. The result may be partial.
+Matching regrow(const Problem& problem, Matching matching, const std::function<void()>& poll);
+
+/// Keeps every pair, and gives the other vertices of A their likeliest free partners.
+Matching complete(const Problem& problem, Matching matching, const std::function<void()>& poll);
+
+}  // namespace corrmatch::refine

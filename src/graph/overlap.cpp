@@ -1,0 +1,80 @@
+#include "graph/overlap.hpp"
+
+#include <algorithm>
+
+namespace corrmatch {
+namespace {
+
+/// Rows ahead whose partners' neighbours are fetched, so that large graphs do not wait for memory.
+constexpr Vertex lookahead = 8;
+/// Sums are made in chunks of this many rows, so that their rounding is the same for any threads.
+constexpr Vertex chunk = 4096;
+/// Up to this degree, comparing with every neighbour is faster than bisection.
+constexpr Vertex short_row = 32;
+
+/// Counts each arc of the term that is common, in rows `first` to `last`.
+Worth worth_of_rows(const Term& term, const Matching& matching, Vertex first, Vertex last) {
+  const auto& [a, b] = term;
+  Worth sum;
+  for (Vertex u = first; u < last; ++u) {
+    if (u + 2 * lookahead < last) {
+      __builtin_prefetch(b.offsets.data() + std::max(matching[u + 2 * lookahead], 0));
+      __builtin_prefetch(b.targets.data() + b.offsets[std::max(matching[u + lookahead], 0)]);
+      for (const Vertex x : a.neighbours(u + lookahead)) __builtin_prefetch(&matching[x]);
+    }
+    if (matching[u] == no_vertex) continue;
+    const auto row = b.neighbours(matching[u]);
+    for (auto arc = a.offsets[u]; arc < a.offsets[u + 1]; ++arc) {
+      const Vertex y = matching[a.targets[arc]];
+      if (b.weights.empty() && row.size() <= short_row) {
+        const auto common = std::count(row.begin(), row.end(), y);
+        sum.overlap += common;
+        sum.objective += static_cast<double>(common);
+      } else if (const auto found = b.find(matching[u], y); found >= 0) {
+        ++sum.overlap;
+        sum.objective += static_cast<double>(a.weight(arc)) * b.weight(found);
+      }
+    }
+  }
+  return sum;
+}
+
+}  // namespace
+
+Worth worth(const Problem& problem, const Matching& matching) {
+  const Vertex size = problem.a.size();
+  Worth total;
+  std::vector<Worth> parts(size / chunk + 1);
+  for (const Term& term : problem.terms) {
+#pragma omp parallel for schedule(dynamic) if (size > chunk)
+    for (Vertex part = 0; part <= size / chunk; ++part) {
+      parts[part] = worth_of_rows(term, matching, part * chunk, std::min(size, (part + 1) * chunk));
+    }
+    for (const Worth& part : parts) {
+      total.overlap += part.overlap;
+      total.objective += part.objective / 2;
+    }
+  }
+  total.overlap /= 2;
+  for (Vertex u = 0; problem.similarity.arcs() > 0 && u < size; ++u) {
+    const auto found = problem.similarity.find(u, matching[u]);
+    if (found >= 0) total.objective += problem.similarity.weight(found);
+  }
+  return total;
+}
+
+Matching inverse(const Matching& matching, Vertex size_b) {
+  Matching back(size_b, no_vertex);
+  for (Vertex u = 0; u < std::ssize(matching); ++u) {
+    if (matching[u] != no_vertex) back[matching[u]] = u;
+  }
+  return back;
+}
+
+Matching matching_of(std::span<const Pair> pairs, Vertex size_a) {
+  Matching matching(size_a, no_vertex);
+  for (const auto [a, b] : pairs) matching[a] = b;
+  return matching;
+}
+
+}  // namespace corrmatch

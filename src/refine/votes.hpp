@@ -25,4 +25,7 @@ Matching regrow(const Problem& problem, Matching matching, const std::function<v
 /// Keeps every pair, and gives the other vertices of A their likeliest free partners.
 Matching complete(const Problem& problem, Matching matching, const std::function<void()>& poll);
 
+/// Adds `Problem::seeds`, in place of the pairs that contradict them.
+Matching with_seeds(const Problem& problem, Matching matching);
+
 }  // namespace corrmatch::refine

@@ -4,9 +4,12 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <span>
 #include <vector>
+
+#include "corrmatch/array.hpp"
 
 namespace corrmatch {
 
@@ -30,6 +33,15 @@ class Communicator {
   virtual std::vector<Bytes> all_gather(const Bytes& mine) { return {mine}; }
   /// Overwrites `data`, of the same length on all ranks, with that of `root`.
   virtual void broadcast(std::span<std::byte> /*data*/, int /*root*/) {}
+  /// Gives every rank the `size` bytes that `fill` writes on rank 0. Ranks on one node may receive
+  /// the same memory, which lasts as long as the communicator.
+  virtual Array<std::byte> replicate(std::size_t size,
+                                     const std::function<void(std::span<std::byte>)>& fill) {
+    Bytes bytes(size);
+    if (rank() == 0) fill(bytes);
+    broadcast(bytes, 0);
+    return bytes;
+  }
 
   /// Starts an entrywise minimum over the ranks, without waiting. One is open at a time.
   virtual void cast(const Ballot& ballot) { own_ballot_ = ballot; }

@@ -1,0 +1,118 @@
+// Starting and ending MPI. All ranks meet once more when their work has ended. A rank that failed
+// and finds that the others do not come aborts the job.
+#include "parallel/job.hpp"
+
+#include <fmt/core.h>
+
+#include <array>
+#include <cstdlib>
+#include <optional>
+
+#include "corrmatch/mpi.hpp"
+#include "parallel/mpi_calls.hpp"
+
+namespace corrmatch::parallel {
+namespace {
+
+/// Ranks that fail together arrive within milliseconds. This allows for a crowded node.
+constexpr double seconds_for_the_others = 3;
+
+std::optional<long> number_in(const char* variable) {
+  const char* text = std::getenv(variable);
+  return text == nullptr ? std::nullopt : std::optional(std::strtol(text, nullptr, 10));
+}
+
+struct Launcher {
+  long processes = 1;  ///< 0 when it does not say.
+  long rank = 0;
+};
+
+Launcher find_launcher() {
+  // Innermost first: mpirun inside a Slurm job also carries Slurm's variables.
+  constexpr std::array<std::array<const char*, 2>, 3> variables{
+      {{"OMPI_COMM_WORLD_SIZE", "OMPI_COMM_WORLD_RANK"},
+       {"PMI_SIZE", "PMI_RANK"},
+       {"SLURM_STEP_NUM_TASKS", "SLURM_PROCID"}}};
+  for (const auto& [size, rank] : variables) {
+    if (const auto processes = number_in(size)) return {*processes, number_in(rank).value_or(0)};
+  }
+  return number_in("PMIX_RANK") ? Launcher{0, 0} : Launcher{};
+}
+
+/// Open MPI spends most of its start probing network cards. Ranks on one node need none of them,
+/// so they take the layer that serves shared memory, unless the user has chosen.
+void skip_network_probes(const Launcher& launcher) {
+  const bool one_node = number_in("OMPI_COMM_WORLD_LOCAL_SIZE") == launcher.processes;
+  if (one_node && std::getenv("OMPI_MCA_mtl") == nullptr) setenv("OMPI_MCA_pml", "ob1", 0);
+}
+
+int print(const Exit& exit) {
+  if (!exit.message.empty()) fmt::print(stderr, "corrmatch: {}\n", exit.message);
+  return exit.status;
+}
+
+/// Ends a job in which some ranks failed and others wait for them. Each failed rank tells those
+/// above it, and the one that hears from nobody speaks.
+[[noreturn]] void abort_job(const Exit& exit, const Comm& comm) {
+  for (int above = comm.rank() + 1; above < comm.size(); ++above) {
+    MPI_Request request = MPI_REQUEST_NULL;
+    check(MPI_Isend(nullptr, 0, MPI_BYTE, above, 0, comm, &request));
+    check(MPI_Request_free(&request));
+  }
+  MPI_Request from_below = MPI_REQUEST_NULL;
+  check(MPI_Irecv(nullptr, 0, MPI_BYTE, MPI_ANY_SOURCE, 0, comm, &from_below));
+  if (await(from_below, seconds_for_the_others / 3)) {
+    std::this_thread::sleep_for(std::chrono::duration<double>(seconds_for_the_others));
+  } else {
+    print(exit);
+  }
+  MPI_Abort(MPI_COMM_WORLD, exit.status);
+  std::_Exit(exit.status);
+}
+
+int conclude(const Exit& exit, const Comm& comm) {
+  const bool failed = !exit.message.empty();
+  // MPI_MINLOC finds the lowest rank that failed, and carries its status along.
+  std::array<int, 2> first{failed ? comm.rank() : comm.size() + comm.rank(), exit.status};
+  MPI_Request request = MPI_REQUEST_NULL;
+  check(MPI_Iallreduce(MPI_IN_PLACE, first.data(), 1, MPI_2INT, MPI_MINLOC, comm, &request));
+  if (!failed) {
+    await(request);
+  } else if (!await(request, seconds_for_the_others)) {
+    abort_job(exit, comm);
+  }
+  if (first[0] == comm.rank()) print(exit);
+  return first[1];
+}
+
+int run_on_world(const std::function<Exit(Communicator&)>& body, const Launcher& launcher) {
+  const Comm world = Comm::duplicate(MPI_COMM_WORLD);
+  if (world.size() < launcher.processes) {
+    // Otherwise every process would do the whole work, and write the same files.
+    const std::string message = fmt::format(
+        "the launcher started {} processes, but MPI joined only {}. Use `srun --mpi=pmix`, or the "
+        "mpirun of the MPI that corrmatch was built with",
+        launcher.processes, world.size());
+    return print({2, launcher.rank == 0 ? message : ""});
+  }
+  const auto communicator = mpi_communicator(MPI_Comm_c2f(world));
+  return conclude(body(*communicator), world);
+}
+
+}  // namespace
+
+int run_job(const std::function<Exit(Communicator&)>& body) {
+  const Launcher launcher = find_launcher();
+  if (launcher.processes == 1) {
+    Communicator alone;
+    return print(body(alone));
+  }
+  skip_network_probes(launcher);
+  int provided = 0;
+  check(MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &provided));
+  const int status = run_on_world(body, launcher);
+  MPI_Finalize();
+  return status;
+}
+
+}  // namespace corrmatch::parallel

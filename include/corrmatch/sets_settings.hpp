@@ -37,7 +37,8 @@ struct SetsSettings {
 
   // Finishing.
   std::optional<bool> all_rounds{};   ///< Add up (2.26) over the rounds, not only the last.
-  std::optional<bool> first_fit{};    ///< Pair by the rule of (2.26), not by assignment.
+  std::optional<bool> membership{};   ///< Add membership of the first sets to (2.26).
+  std::optional<bool> first_fit{};    ///< Pair by the rule of (2.26), not by likelihood.
   std::optional<double> fit_level{};  ///< The 1/100 of (2.26).
   std::optional<bool> algorithm_1{};  ///< Finish with Algorithm 1, not the shared seeded matching.
   std::optional<double> accept_count{};   ///< Δ of Algorithm 1.

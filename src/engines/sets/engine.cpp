@@ -49,7 +49,6 @@ class SetsEngine : public Engine {
   Attempt run(const Candidate& candidate, const Context& context) override {
     std::vector<Pair> seeds = problem_.seeds;
     seeds.insert(seeds.end(), candidate.seeds.begin(), candidate.seeds.end());
-    if (seeds.empty()) return {Matching(problem_.a.size(), no_vertex)};
     Iteration& iteration = iteration_for(static_cast<int>(seeds.size()));
     const Parameters& p = iteration.parameters();
     Matching matching = finish(p, iteration.run(seeds, context.poll), seeds, scores_, context.poll);

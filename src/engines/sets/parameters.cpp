@@ -123,7 +123,7 @@ Parameters resolve(const Problem& problem, const Settings& settings, int seeds) 
     obstacles.push_back(fmt::format(
         "(2.24) asks for K_0 = 10^{:.1f} seeds among {} vertices (give --seeds or --seed-length)",
         needed, problem.a.size()));
-  } else if (seeds == 0 && problem.a.size() > 0) {
+  } else if (seeds == 0) {
     obstacles.emplace_back("it needs at least one seed, known or guessed");
   } else if (seeds > problem.a.size()) {
     obstacles.push_back(

@@ -10,6 +10,8 @@ namespace corrmatch::cli {
 
 struct OutputOptions {
   std::string match;  ///< Empty: standard output.
+  std::string alternatives;
+  std::string aligned;
 };
 
 /// -o, and the files for alternatives and for the aligned graphs.

@@ -15,6 +15,12 @@ void replace_file(const std::filesystem::path& path,
 /// The same for text. An empty path or "-" is standard output.
 void write_text(const std::filesystem::path& path, std::string_view text);
 
+using TextSink = std::function<void(std::string_view piece)>;
+using TextSource = std::function<void(const TextSink&)>;
+
+/// The same for text that is too long to hold at once.
+void write_pieces(const std::filesystem::path& path, const TextSource& source);
+
 /// Throws `InputError` unless `path` could be written. It leaves nothing behind.
 void check_writable(const std::filesystem::path& path);
 

@@ -1,0 +1,294 @@
+// Edge lists: two names a row, or one for a vertex without edges. Names are numbered in batches,
+// so that their cache misses overlap.
+#include <fmt/format.h>
+
+#include <array>
+
+#include "io/formats/formats.hpp"
+#include "io/table.hpp"
+
+namespace corrmatch::io {
+namespace {
+
+/// What the comments at the top say about the graph.
+struct Preamble {
+  std::string dialect{};
+  std::optional<bool> directed{};
+  bool weighted = false;
+  bool bipartite = false;
+};
+
+Preamble read_preamble(std::string_view rest) {
+  Preamble preamble;
+  while (!rest.empty()) {
+    const std::string_view line = trim(take_line(rest));
+    if (line.empty()) continue;
+    if (!is_marked(line)) break;
+    const std::string comment = lower(line.substr(1));
+    std::string_view words = comment;
+    const std::string_view first = take_word(words);
+    const std::string_view second = take_word(words);
+    if (line.front() == '%' && is_among(first, "sym asym bip")) {
+      const bool weighted = second.ends_with("signed") ||
+                            (second.ends_with("weighted") && second != "unweighted");
+      return {"konect", first == "asym", weighted, first == "bip"};
+    }
+    if (is_among(first, "directed undirected") && is_among(second, "graph graph:")) {
+      preamble = {"snap", first == "directed"};
+    }
+  }
+  return preamble;
+}
+
+/// The value of a key in NetworkX's "{'weight': 2, 'layer': 'road'}".
+std::string_view attribute(std::string_view dictionary, std::string_view key) {
+  const std::size_t found = dictionary.find(fmt::format("'{}':", key));
+  if (found == std::string_view::npos) return {};
+  std::string_view value = trim(dictionary.substr(found + key.size() + 3));
+  if (value.starts_with('\'')) return value.substr(1, value.find('\'', 1) - 1);
+  value = value.substr(0, value.find_first_of(",})"));
+  return value.substr(value.find('(') + 1);  // As in np.float64(0.5).
+}
+
+class EdgeListReader {
+ public:
+  EdgeListReader(const Rows& rows, Draft& draft)
+      : draft_(draft),
+        preamble_(read_preamble(rows.rest())),
+        table_(open_table(rows, draft.options)) {
+    draft.directed = preamble_.directed;
+    if (table_.title_rows > 0) {
+      draft.notes.push_back(fmt::format("rows skipped above the header: {}", table_.title_rows));
+    }
+    choose_columns();
+  }
+
+  std::string read() {
+    Rows row = table_.rows;
+    if (!has_header() && !draft_.options.header && begins_like_header(table_)) {
+      while (row.next() && row.doubtful()) continue;
+      row.fail(header_advice(row));
+    }
+    const std::string_view rest = row.rest();
+    draft_.edges.reserve(std::count(rest.begin(), rest.end(), '\n') + 1);
+    prefer_huge_pages(draft_.edges.data(), draft_.edges.capacity() * sizeof(Edge));
+    std::vector<std::string_view> doubtful;
+    while (row.next()) {
+      if (row.doubtful()) {
+        doubtful.push_back(row.line());
+      } else {
+        add(row);
+      }
+    }
+    flush();
+    settle(doubtful);
+    check_lone_names();
+    if (ignored_column_ && !draft_.discards_weights()) {
+      draft_.notes.emplace_back("further columns were ignored (see --weighted and --layers)");
+    }
+    if (!preamble_.dialect.empty()) return preamble_.dialect;
+    return row.separator() == ',' || row.separator() == ';' ? "csv" : "edges";
+  }
+
+ private:
+  bool has_header() const { return !table_.header.names.empty(); }
+
+  void choose_columns() {
+    const ReadOptions& options = draft_.options;
+    Rows first = table_.rows;
+    while (first.next() && (first.doubtful() || first.size() < 2)) continue;
+    dictionaries_ = first.size() == 3 && first[2].starts_with('{') && first[2].ends_with('}');
+    if (dictionaries_) return;
+    // Gephi's "Type" column gives each edge's direction.
+    if (const auto type = table_.header.find("type direction");
+        type && is_among(lower(first[*type]), "directed undirected")) {
+      direction_ = type;
+      table_.header.names[*type].clear();
+    }
+    std::size_t spare = std::max(table_.first, table_.second) + 1;
+    if (spare == direction_) ++spare;
+    if (!options.layer_column.empty()) {
+      layer_ = table_.column(options.layer_column);
+    } else if (options.layers) {
+      layer_ = table_.header.find(layer_names);
+    }
+    if (spare == layer_) ++spare;
+    weight_ = options.weight_column.empty() ? table_.header.find(weight_names)
+                                            : table_.column(options.weight_column);
+    if (!weight_ && (preamble_.weighted || draft_.wants_weights()) && has_column(spare)) {
+      weight_ = spare;
+    }
+    if (spare == weight_) ++spare;
+    if (options.layers && !layer_ && has_column(spare)) layer_ = spare;
+    used_columns_ = 2 + (weight_ ? 1 : 0) + (layer_ ? 1 : 0) + (direction_ ? 1 : 0);
+    if (draft_.discards_weights()) weight_.reset();
+  }
+
+  bool has_column(std::size_t column) const {
+    for (Rows row = table_.rows; row.next();) {
+      if (!row.doubtful() && row.size() > column) return true;
+    }
+    return false;
+  }
+
+  void add(const Rows& row) {
+    std::string_view from = row[table_.first];
+    std::string_view to = row[table_.second];
+    if (from.empty() || to.empty()) return add_lone(row, from.empty() ? to : from);
+    if (row.size() != width_) check_width(row);
+    if (has_header() && is_repeated_header(row)) return;
+    if (preamble_.bipartite) {  // KONECT numbers each side from 1.
+      from = sides_.emplace_back("L").append(from);
+      to = sides_.emplace_back("R").append(to);
+    }
+    pending_[waiting_++] = from;
+    pending_[waiting_++] = to;
+    draft_.edges.emplace_back();
+    if (weight_) draft_.set_weight(row.number(*weight_, "weight"));
+    if (layer_) draft_.set_layer(row[*layer_]);
+    if (direction_) add_direction(row, lower(row[*direction_]));
+    if (dictionaries_) add_attributes(row);
+    if (waiting_ == pending_.size()) flush();
+  }
+
+  /// Files that were joined end to end repeat their header.
+  bool is_repeated_header(const Rows& row) const {
+    const std::string& name = table_.header.names.front();
+    return !name.empty() && (row[0].empty() || (row[0].front() | 0x20) == name.front()) &&
+           row.size() == table_.header.names.size() && Header(row).ends() &&
+           Header(row).names.front() == name;
+  }
+
+  void add_lone(const Rows& row, std::string_view name) {
+    if (name.empty()) row.fail("the row has no vertex name");
+    flush();
+    draft_.names.add(name);
+    if (row.size() == 1 && name.find_first_of(" \t,;") != std::string_view::npos &&
+        !row.line().starts_with('"')) {
+      lone_names_.push_back(name);
+    }
+  }
+
+  void add_direction(const Rows& row, const std::string& word) {
+    if (word.empty()) return;
+    if (!is_among(word, "directed undirected")) {
+      row.fail("expected Directed or Undirected, and found " + cite(word));
+    }
+    draft_.set_directed(word == "directed");
+  }
+
+  void add_attributes(const Rows& row) {
+    const auto named = [&](const std::string& choice, std::string_view otherwise) {
+      return attribute(row[2], choice.empty() ? otherwise : choice);
+    };
+    const std::string_view weight = named(draft_.options.weight_column, "weight");
+    if (!weight.empty() && !draft_.discards_weights()) {
+      draft_.set_weight(finite_number(row.text(), row.line(), weight, "weight"));
+    }
+    const std::string_view layer = named(draft_.options.layer_column, "layer");
+    if (!layer.empty()) draft_.set_layer(layer);
+  }
+
+  /// A row that is wider than the others may hold a name with the separator in it.
+  void check_width(const Rows& row) {
+    if (dictionaries_) return;
+    ignored_column_ |= row.size() > used_columns_;
+    const std::size_t earlier = std::exchange(width_, row.size());
+    if (!draft_.options.columns.empty() || preamble_.dialect == "konect") return;
+    const Rows& wide = row.size() > earlier ? row : (widest_ ? *widest_ : row);
+    const bool third_like_name = wide.size() > 2 && !wide[2].empty() &&
+                                 is_numeric(wide[2]) == is_numeric(wide[1]) &&
+                                 !(wide.size() == 3 && is_numeric(wide[2]));
+    const std::size_t expected = has_header() ? table_.header.names.size() : earlier;
+    const bool shifted = wide.size() > 3 && !is_numeric(wide[2]) && is_numeric(wide[3]) &&
+                         std::min(earlier, row.size()) == 3;
+    if (has_header() ? row.size() > expected : earlier > 0 && (third_like_name || shifted)) {
+      row.fail(fmt::format("this row has {} fields, and {} has {}. Quote names that hold the "
+                           "separator, choose columns with --columns, or give --format adjlist",
+                           row.size(), has_header() ? "the header" : "an earlier one", expected));
+    }
+    if (row.size() > earlier) widest_ = row;
+  }
+
+  void flush() {
+    std::array<Vertex, batch_names> numbers;
+    draft_.names.add(std::span(pending_).first(waiting_), numbers);
+    Edge* edge = draft_.edges.data() + draft_.edges.size() - waiting_ / 2;
+    for (std::size_t i = 0; i < waiting_; i += 2) *edge++ = {numbers[i], numbers[i + 1]};
+    waiting_ = 0;
+    if (preamble_.bipartite) sides_.clear();
+  }
+
+  bool is_vertex(std::string_view name) const { return draft_.names.find(name) != no_vertex; }
+
+  /// "#x y" is an edge if the other rows show that "#x" is a name, and otherwise a comment.
+  void settle(const std::vector<std::string_view>& lines) {
+    std::vector<std::string_view> edges;
+    std::int64_t skipped = 0;
+    for (const std::string_view line : lines) {
+      Rows row(table_.rows.text(), line, table_.rows.separator());
+      row.next();
+      const std::string_view bare = row[0].substr(1);
+      const bool shaped = row.size() >= 2 && (width_ == 0 || row.size() == width_);
+      const bool disabled = to_integer(bare) || is_vertex(bare);
+      const bool in_csv = has_header() && row.separator() != blanks;
+      const bool tags = is_marked(row[1]) && !is_comment(row[1]);
+      if (is_vertex(row[0]) || (shaped && (tags || (!is_vertex(bare) && in_csv) ||
+                                           (!disabled && is_vertex(row[1]))))) {
+        edges.push_back(line);
+      } else if (shaped) {
+        ++skipped;
+      }
+    }
+    for (const std::string_view line : edges) {
+      Rows row(table_.rows.text(), line, table_.rows.separator());
+      row.next();
+      add(row);
+      flush();
+    }
+    if (skipped > 0) {
+      draft_.notes.push_back(fmt::format(
+          "rows taken as comments: {} (quote a name that begins with # or %)", skipped));
+    }
+  }
+
+  /// "3 4" alone in a row of a CSV file is an edge with the wrong separator, not a vertex.
+  void check_lone_names() const {
+    for (const std::string_view name : lone_names_) {
+      for (const char separator : {blanks, ',', ';'}) {
+        Rows row(table_.rows.text(), name, separator);
+        const auto plausible = [&](std::size_t i) { return is_vertex(row[i]) || to_integer(row[i]); };
+        if (row.next() && row.size() >= 2 && plausible(0) && plausible(1)) {
+          row.fail("this row has another separator than the rest. One holds for a whole file; "
+                   "if the row is one name, put it in quotes");
+        }
+      }
+    }
+  }
+
+  static constexpr std::size_t batch_names = 128;
+
+  Draft& draft_;
+  Preamble preamble_;
+  Table table_;
+  std::optional<std::size_t> weight_;
+  std::optional<std::size_t> layer_;
+  std::optional<std::size_t> direction_;
+  bool dictionaries_ = false;
+  std::size_t used_columns_ = 2;
+  bool ignored_column_ = false;
+  std::size_t width_ = 0;
+  std::optional<Rows> widest_;
+  std::array<std::string_view, batch_names> pending_;
+  std::size_t waiting_ = 0;
+  std::deque<std::string> sides_;
+  std::vector<std::string_view> lone_names_;
+};
+
+}  // namespace
+
+std::string parse_edge_list(const Rows& rows, Draft& draft) {
+  return EdgeListReader(rows, draft).read();
+}
+
+}  // namespace corrmatch::io

@@ -1,0 +1,163 @@
+// The graphs' names settle what an edge list must guess: a row of two vertices is never a header or
+// a comment.
+#include "io/pairs.hpp"
+
+#include <fmt/format.h>
+
+#include <array>
+#include <numeric>
+
+#include "io/table.hpp"
+
+namespace corrmatch::io {
+namespace {
+
+constexpr std::size_t batch = 64;
+
+struct Side {
+  const NameTable& names;
+  const char* graph;
+  std::size_t column;
+  std::array<std::string_view, batch> fields{};
+  std::array<Vertex, batch> numbers{};
+};
+
+/// Also finds a name that was written for a spreadsheet, as ="007".
+Vertex find_guarded(const NameTable& names, std::string_view field) {
+  const Vertex plain = names.find(field);
+  if (plain != no_vertex || !field.starts_with("=\"") || !field.ends_with('"')) return plain;
+  std::string name;
+  for (std::size_t i = 2; i + 1 < field.size(); i += field[i] == '"' ? 2 : 1) name += field[i];
+  return names.find(name);
+}
+
+void check_one_to_one(const Text& text, std::span<const ScoredPair> pairs,
+                      std::span<const char* const> lines, const Side& side,
+                      Vertex ScoredPair::*member) {
+  std::vector<bool> used(side.names.size());
+  for (std::size_t i = 0; i < pairs.size(); ++i) {
+    const Vertex u = pairs[i].*member;
+    if (used[u]) {
+      const auto earlier = std::find_if(pairs.begin(), pairs.end(),
+                                        [&](const ScoredPair& pair) { return pair.*member == u; });
+      text.fail({lines[i], 0}, fmt::format("vertex {} of {} is used twice, first on line {}",
+                                           cite(side.names[u]), side.graph,
+                                           text.line_of({lines[earlier - pairs.begin()], 0})));
+    }
+    used[u] = true;
+  }
+}
+
+void check_distinct(const Text& text, std::span<const ScoredPair> pairs,
+                    std::span<const char* const> lines, const Side& a, const Side& b) {
+  std::vector<std::tuple<Vertex, Vertex, const char*>> sorted(pairs.size());
+  for (std::size_t i = 0; i < pairs.size(); ++i) sorted[i] = {pairs[i].a, pairs[i].b, lines[i]};
+  std::sort(sorted.begin(), sorted.end());
+  for (std::size_t i = 1; i < sorted.size(); ++i) {
+    const auto [u, v, line] = sorted[i];
+    if (const auto [x, y, earlier] = sorted[i - 1]; u == x && v == y) {
+      text.fail({line, 0}, fmt::format("the pair {}, {} is given twice, first on line {}",
+                                       cite(a.names[u]), cite(b.names[v]),
+                                       text.line_of({earlier, 0})));
+    }
+  }
+}
+
+double score_of(const Rows& row, std::size_t column, PairKind kind) {
+  if (kind == PairKind::similarity) return row.number(column, "score");
+  if (kind == PairKind::known || row[column].empty()) return 1;
+  const double confidence = row.number(column, "confidence");
+  if (confidence < 0 || confidence > 1) {
+    row.fail("the confidence " + cite(row[column]) + " is not from 0 to 1");
+  }
+  return confidence;
+}
+
+/// The table, past a header if there is one.
+Table open_pairs(const Text& text, const NameTable& a, const NameTable& b,
+                 std::optional<bool> header) {
+  const auto is_pair = [&](const Rows& row) {
+    return a.find(row[0]) != no_vertex && b.find(row[1]) != no_vertex;
+  };
+  for (const char separator : {'\t', ',', ';', blanks}) {
+    const Rows start(text, text.body(), separator);
+    Rows top = start;
+    if (top.next() && is_pair(top) && lower(top[2]) != "confidence") {
+      const bool tabs_and_spaces = separator == '\t' && open_rows(text, "").separator() == blanks &&
+                                   extension_of(text.file()) != "tsv" &&
+                                   top.line().find(' ') == std::string_view::npos;
+      return {.rows = tabs_and_spaces ? Rows(text, text.body(), blanks) : start, .header = {}};
+    }
+  }
+  Table table = open_table(open_rows(text, ""), {});
+  Rows top = table.rows;
+  while (top.next() && top.doubtful() && !is_pair(top)) continue;
+  if (!table.header.names.empty() || top.size() == 0 || is_pair(top)) return table;
+  if (const Header named(top); named.ends() || header.value_or(false)) {
+    table.header = named;
+    table.rows = top;
+    std::tie(table.first, table.second) = named.ends().value_or(std::pair(0, 1));
+  } else if (!header && a.find(top[0]) == no_vertex && b.find(top[1]) == no_vertex &&
+             !is_numeric(top[0]) && a.find(top[1]) == no_vertex) {
+    top.fail(fmt::format("{} is not a vertex of A. If this row is a header, give --header, or "
+                         "name the columns a and b", cite(top[0])));
+  }
+  return table;
+}
+
+}  // namespace
+
+std::vector<ScoredPair> PairReader::parse(const Text& text, PairKind kind) const {
+  Table table = open_pairs(text, a_, b_, header_);
+  const std::size_t score = table.header.find("confidence score similarity probability weight")
+                                .value_or(std::max(table.first, table.second) + 1);
+  std::array<Side, 2> sides{{{a_, "A", table.first}, {b_, "B", table.second}}};
+  std::vector<ScoredPair> pairs;
+  std::vector<const char*> lines;
+  std::size_t waiting = 0;
+  const auto flush = [&] {
+    for (Side& side : sides) side.names.find(std::span(side.fields).first(waiting), side.numbers);
+    for (std::size_t i = 0, at = pairs.size() - waiting; i < waiting; ++i, ++at) {
+      for (Side& side : sides) {
+        Vertex& number = side.numbers[i];
+        if (number == no_vertex) number = find_guarded(side.names, side.fields[i]);
+        if (number != no_vertex) continue;
+        text.fail({lines[at], 0},
+                  fmt::format("{} is not a vertex of {}", cite(side.fields[i]), side.graph));
+      }
+      pairs[at].a = sides[0].numbers[i];
+      pairs[at].b = sides[1].numbers[i];
+    }
+    waiting = 0;
+  };
+  for (Rows& row = table.rows; row.next();) {
+    if (row.doubtful() && sides[table.first == 0 ? 0 : 1].names.find(row[0]) == no_vertex) continue;
+    for (Side& side : sides) {
+      side.fields[waiting] = row[side.column];
+      if (row[side.column].empty()) row.fail("expected two names, and found " + cite(row.line()));
+    }
+    pairs.push_back({.score = score_of(row, score, kind)});
+    lines.push_back(row.line().data());
+    if (++waiting == batch) flush();
+  }
+  flush();
+  if (kind == PairKind::similarity) {
+    check_distinct(text, pairs, lines, sides[0], sides[1]);
+  } else {
+    check_one_to_one(text, pairs, lines, sides[0], &ScoredPair::a);
+    check_one_to_one(text, pairs, lines, sides[1], &ScoredPair::b);
+  }
+  return pairs;
+}
+
+std::vector<ScoredPair> PairReader::read(const std::filesystem::path& path, PairKind kind) const {
+  return parse(Text(display_name(path), read_bytes(path)), kind);
+}
+
+Matching to_matching(std::span<const ScoredPair> pairs, Vertex size_a) {
+  Matching matching(size_a, no_vertex);
+  for (const ScoredPair& pair : pairs) matching[pair.a] = pair.b;
+  return matching;
+}
+
+}  // namespace corrmatch::io

@@ -7,10 +7,15 @@
 namespace corrmatch::io {
 namespace {
 
+std::string with_point(std::string_view field) {
+  std::string text(field);
+  std::replace(text.begin(), text.end(), ',', '.');
+  return text;
+}
+
 std::optional<double> with_decimal_comma(std::string_view field) {
-  const std::size_t comma = field.find(',');
-  if (comma == std::string_view::npos) return std::nullopt;
-  return to_number(std::string(field).replace(comma, 1, "."));
+  if (field.find(',') == std::string_view::npos) return std::nullopt;
+  return to_number(with_point(field));
 }
 
 /// As in "1,234".
@@ -122,15 +127,12 @@ bool Rows::has_decimal_commas() const {
 
 double Rows::number(std::size_t column, const char* meaning) const {
   const std::string_view field = trim((*this)[column]);
-  const std::size_t comma = field.find(',');
-  if (comma == std::string_view::npos || !with_decimal_comma(field)) {
-    return finite_number(*text_, line_, field, meaning);
-  }
+  if (!with_decimal_comma(field)) return finite_number(*text_, line_, field, meaning);
   if (may_group_thousands(field) && !has_decimal_commas()) {
     fail(fmt::format("the comma in the {} {} may mark decimals or thousands. Write numbers with "
                      "a decimal point and no grouping", meaning, cite(field)));
   }
-  return finite_number(*text_, line_, std::string(field).replace(comma, 1, "."), meaning);
+  return finite_number(*text_, line_, with_point(field), meaning);
 }
 
 }  // namespace corrmatch::io

@@ -108,7 +108,7 @@ char find_separator(const Text& text) {
 
 Rows open_rows(const Text& text, const std::string& separator) {
   std::string_view body = text.body();
-  std::string choice = separator;
+  std::string_view choice = separator;
   std::string_view rest = body;
   if (const std::string_view line = take_line(rest); line.size() == 5 && line.starts_with("sep=")) {
     body = rest;  // Excel's way to name the separator.

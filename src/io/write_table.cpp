@@ -43,7 +43,7 @@ class RowWriter {
 
   void name(std::string_view text) {
     if (style_ == Style::spreadsheet) {
-      raw(in_quotes(spreadsheet_alters(text) ? "=" + in_quotes(text) : text));
+      raw(in_quotes(spreadsheet_alters(text) ? fmt::format("={}", in_quotes(text)) : text));
     } else if (needs_quotes(text)) {
       raw(in_quotes(text));
     } else {

@@ -16,13 +16,13 @@ struct ReadOptions {
   std::string format{};  ///< Empty: from the file's first bytes or its name.
   /// True: how to take a file that does not say. False: discard what the file has.
   std::optional<bool> directed{};
-  std::optional<bool> weighted{};      ///< Likewise.
-  bool layers = false;                 ///< Keep the types of edges apart.
-  std::optional<bool> header{};        ///< Whether a table's first row names its columns.
-  std::string separator{};             ///< "tab", "space" or one character. Empty: from the file.
-  std::vector<std::string> columns{};  ///< Of an edge's two ends: names, or numbers from 1.
-  std::string weight_column{};         ///< A column or an attribute. It implies `weighted`.
-  std::string layer_column{};          ///< A column or an attribute. It implies `layers`.
+  std::optional<bool> weighted{};       ///< Likewise.
+  bool layers = false;                  ///< Keep the types of edges apart.
+  std::optional<bool> header{};         ///< Whether a table's first row names its columns.
+  std::string separator{};              ///< "tab", "space" or one character. Empty: from the file.
+  std::vector<std::string> columns{};   ///< Of an edge's two ends: names, or numbers from 1.
+  std::string weight_column{};          ///< A column or an attribute. It implies `weighted`.
+  std::string layer_column{};           ///< A column or an attribute. It implies `layers`.
   std::optional<std::int64_t> graph{};  ///< Which of a file's several graphs, from 1.
 };
 

@@ -31,8 +31,8 @@ std::array<GraphFile, 2> read_both(const InputOptions& options) {
   // Starting a thread costs more than reading a small file.
   constexpr std::uintmax_t worth_a_thread = 1 << 20;
   std::error_code ignored;
-  const bool together = omp_get_max_threads() > 1 &&
-                        std::filesystem::file_size(options.a, ignored) >= worth_a_thread;
+  const bool together =
+      omp_get_max_threads() > 1 && std::filesystem::file_size(options.a, ignored) >= worth_a_thread;
 #pragma omp parallel for num_threads(2) if (together)
   for (int side = 0; side < 2; ++side) {
     try {

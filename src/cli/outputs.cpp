@@ -5,9 +5,10 @@
 namespace corrmatch::cli {
 
 std::vector<Setting> output_options(OutputOptions& options) {
-  return {{"o,output", "The match: tab-separated, or for spreadsheets if named .csv", &options.match},
-          {"alternatives-output", "The likeliest partners of each vertex (see --alternatives)",
-           &options.alternatives}};
+  return {
+      {"o,output", "The match: tab-separated, or for spreadsheets if named .csv", &options.match},
+      {"alternatives-output", "The likeliest partners of each vertex (see --alternatives)",
+       &options.alternatives}};
 }
 
 std::vector<std::string> output_paths(const OutputOptions& options) {

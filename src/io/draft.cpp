@@ -16,7 +16,8 @@ void Draft::set_layer(std::string_view name) {
   layers_.push_back(layer_names_.add(name));
   if (layer_names_.size() > max_layers) {
     throw InputError(file, fmt::format("the edge type {} is past the limit of {} layers. Is "
-                                       "--layer-column right?", cite(name), max_layers));
+                                       "--layer-column right?",
+                                       cite(name), max_layers));
   }
 }
 

@@ -106,8 +106,8 @@ Vertex NameTable::find(std::string_view name) const {
 }
 
 void NameTable::find(std::span<const std::string_view> names, std::span<Vertex> numbers) const {
-  for_each_slot(names,
-                [&](std::size_t i, const Slot&, std::size_t at) { numbers[i] = slots_[at].number; });
+  for_each_slot(
+      names, [&](std::size_t i, const Slot&, std::size_t at) { numbers[i] = slots_[at].number; });
 }
 
 Vertex NameTable::add(std::string_view name) {

@@ -40,9 +40,9 @@ void check_one_to_one(const Text& text, std::span<const ScoredPair> pairs,
     if (used[u]) {
       const auto earlier = std::find_if(pairs.begin(), pairs.end(),
                                         [&](const ScoredPair& pair) { return pair.*member == u; });
-      text.fail({lines[i], 0}, fmt::format("vertex {} of {} is used twice, first on line {}",
-                                           cite(side.names[u]), side.graph,
-                                           text.line_of({lines[earlier - pairs.begin()], 0})));
+      text.fail({lines[i], 0},
+                fmt::format("vertex {} of {} is used twice, first on line {}", cite(side.names[u]),
+                            side.graph, text.line_of({lines[earlier - pairs.begin()], 0})));
     }
     used[u] = true;
   }
@@ -56,9 +56,9 @@ void check_distinct(const Text& text, std::span<const ScoredPair> pairs,
   for (std::size_t i = 1; i < sorted.size(); ++i) {
     const auto [u, v, line] = sorted[i];
     if (const auto [x, y, earlier] = sorted[i - 1]; u == x && v == y) {
-      text.fail({line, 0}, fmt::format("the pair {}, {} is given twice, first on line {}",
-                                       cite(a.names[u]), cite(b.names[v]),
-                                       text.line_of({earlier, 0})));
+      text.fail({line, 0},
+                fmt::format("the pair {}, {} is given twice, first on line {}", cite(a.names[u]),
+                            cite(b.names[v]), text.line_of({earlier, 0})));
     }
   }
 }
@@ -99,8 +99,10 @@ Table open_pairs(const Text& text, const NameTable& a, const NameTable& b,
     std::tie(table.first, table.second) = named.ends().value_or(std::pair(0, 1));
   } else if (!header && a.find(top[0]) == no_vertex && b.find(top[1]) == no_vertex &&
              !is_numeric(top[0]) && a.find(top[1]) == no_vertex) {
-    top.fail(fmt::format("{} is not a vertex of A. If this row is a header, give --header, or "
-                         "name the columns a and b", cite(top[0])));
+    top.fail(
+        fmt::format("{} is not a vertex of A. If this row is a header, give --header, or "
+                    "name the columns a and b",
+                    cite(top[0])));
   }
   return table;
 }

@@ -129,8 +129,10 @@ double Rows::number(std::size_t column, const char* meaning) const {
   const std::string_view field = trim((*this)[column]);
   if (!with_decimal_comma(field)) return finite_number(*text_, line_, field, meaning);
   if (may_group_thousands(field) && !has_decimal_commas()) {
-    fail(fmt::format("the comma in the {} {} may mark decimals or thousands. Write numbers with "
-                     "a decimal point and no grouping", meaning, cite(field)));
+    fail(
+        fmt::format("the comma in the {} {} may mark decimals or thousands. Write numbers with "
+                    "a decimal point and no grouping",
+                    meaning, cite(field)));
   }
   return finite_number(*text_, line_, with_point(field), meaning);
 }

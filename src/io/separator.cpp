@@ -48,9 +48,9 @@ bool is_incidental(const Rows& marked, const Rows& spaced) {
 
 struct Tally {
   char mark = blanks;
-  int lines = 0;       ///< That the mark splits.
-  int fit = 0;         ///< Of those lines.
-  int spaced_fit = 0;  ///< Of the same lines, split at blanks.
+  int lines = 0;        ///< That the mark splits.
+  int fit = 0;          ///< Of those lines.
+  int spaced_fit = 0;   ///< Of the same lines, split at blanks.
   int spaced_only = 0;  ///< Lines that only blanks split.
   bool header = false;
   std::string_view example{};

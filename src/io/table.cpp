@@ -10,8 +10,9 @@ using Words = std::pair<std::string_view, std::string_view>;
 
 /// The documented names of the two vertex columns.
 constexpr std::array<Words, 11> end_names{{
-    {"source sourceid sourcenode sourcename src", "target targetid targetnode targetname dst dest "
-                                                  "destination tgt trg"},
+    {"source sourceid sourcenode sourcename src",
+     "target targetid targetnode targetname dst dest "
+     "destination tgt trg"},
     {"from fromid fromnode fromnodeid", "to toid tonode tonodeid"},
     {"node1", "node2"},
     {"nodea", "nodeb"},
@@ -28,7 +29,8 @@ constexpr std::array<Words, 11> end_names{{
 constexpr std::string_view column_words =
     "id name label node vertex user person friend follower followee followed gene protein author "
     "actor character parent child start end head tail left right first second origin source "
-    "target from to src dst destination pre post ego alter citing cited item col column x y u v i j";
+    "target from to src dst destination pre post ego alter citing cited item col column x y u v i "
+    "j";
 
 /// Title rows that may stand above a header.
 constexpr int max_title_rows = 10;

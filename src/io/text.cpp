@@ -71,7 +71,8 @@ std::string read_bytes(const std::filesystem::path& path) {
   const auto check_size = [&, limit = max_file_bytes()](std::size_t size) {
     if (size <= limit) return;
     throw InputError(name, fmt::format("the file holds more than {} MB, half of this machine's "
-                                       "memory, which is the limit", limit >> 20));
+                                       "memory, which is the limit",
+                                       limit >> 20));
   };
   constexpr std::size_t piece = 1 << 17;  // Stays in the cache between clearing and filling.
   std::string bytes;
@@ -121,7 +122,8 @@ Text::Text(std::string file, std::string bytes) : file_(std::move(file)), body_(
 
 std::int64_t Text::line_of(std::string_view part) const {
   const char* end = body_.data() + body_.size();
-  return 1 + std::count(body_.data(), std::clamp(part.data(), body_.data(), end, std::less()), '\n');
+  return 1 +
+         std::count(body_.data(), std::clamp(part.data(), body_.data(), end, std::less()), '\n');
 }
 
 void Text::fail(std::string_view part, const std::string& cause) const {
@@ -166,7 +168,8 @@ std::string lower(std::string_view text) {
 std::string cite(std::string_view text) {
   constexpr std::size_t longest = 80;
   std::string shown(text.substr(0, longest));
-  std::replace_if(shown.begin(), shown.end(), [](unsigned char c) { return c < ' '; }, ' ');
+  std::replace_if(
+      shown.begin(), shown.end(), [](unsigned char c) { return c < ' '; }, ' ');
   return "'" + shown + (text.size() > longest ? "...'" : "'");
 }
 

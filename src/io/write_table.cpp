@@ -76,7 +76,8 @@ class RowWriter {
 
  private:
   bool needs_quotes(std::string_view text) const {
-    if (text.empty() || text.front() == '"' || text.front() == ' ' || text.back() == ' ') return true;
+    if (text.empty() || text.front() == '"' || text.front() == ' ' || text.back() == ' ')
+      return true;
     if (style_ == Style::edges ? is_marked(text) || text.front() == '{' : is_comment(text)) {
       return true;
     }
@@ -144,7 +145,9 @@ void write_match(const std::filesystem::path& path, const Graph& a, const Graph&
   write_pieces(path, [&](const TextSink& sink) {
     RowWriter out(sink, csv ? ',' : '\t', csv ? Style::spreadsheet : Style::pairs);
     // Excel takes a CSV for UTF-8 only after a byte-order mark.
-    sink(csv ? "\xef\xbb\xbf" "a,b,confidence\n" : "a\tb\tconfidence\n");
+    sink(csv ? "\xef\xbb\xbf"
+               "a,b,confidence\n"
+             : "a\tb\tconfidence\n");
     constexpr std::size_t ahead = 16;  // B's names come in random order, so fetch them early.
     for (std::size_t i = 0; i < rows.size(); ++i) {
       if (!b.names.empty() && i + 2 * ahead < rows.size()) {

@@ -49,7 +49,8 @@ Instance from_model(const Options& options) {
     throw InputError("--keep, --keep-a and --keep-b need --from");
   }
   if (options.graphs.directed || options.graphs.weighted || options.graphs.read.layers) {
-    throw InputError("--directed, --weighted and --layers need --from: the models are plain graphs");
+    throw InputError(
+        "--directed, --weighted and --layers need --from: the models are plain graphs");
   }
   if (!options.n || !options.degree || !options.rho) {
     throw InputError("generate needs --n, --degree and --rho, or --from");

@@ -69,7 +69,8 @@ void make_comparable(Graph& a, Graph& b) {
 
 /// Calls `visit(u, v)` for each edge of A that the matching maps onto an edge of B.
 template <class Visit>
-void for_common_edges(const Graph& a, const Graph& b, const Matching& matching, const Visit& visit) {
+void for_common_edges(const Graph& a, const Graph& b, const Matching& matching,
+                      const Visit& visit) {
   for (const Layer& layer : a.layers) {
     const auto other = std::find_if(b.layers.begin(), b.layers.end(),
                                     [&](const Layer& each) { return each.name == layer.name; });

@@ -29,8 +29,8 @@ Preamble read_preamble(std::string_view rest) {
     const std::string_view first = take_word(words);
     const std::string_view second = take_word(words);
     if (line.front() == '%' && is_among(first, "sym asym bip")) {
-      const bool weighted = second.ends_with("signed") ||
-                            (second.ends_with("weighted") && second != "unweighted");
+      const bool weighted =
+          second.ends_with("signed") || (second.ends_with("weighted") && second != "unweighted");
       return {"konect", first == "asym", weighted, first == "bip"};
     }
     if (is_among(first, "directed undirected") && is_among(second, "graph graph:")) {
@@ -203,9 +203,10 @@ class EdgeListReader {
     const bool shifted = wide.size() > 3 && !is_numeric(wide[2]) && is_numeric(wide[3]) &&
                          std::min(earlier, row.size()) == 3;
     if (has_header() ? row.size() > expected : earlier > 0 && (third_like_name || shifted)) {
-      row.fail(fmt::format("this row has {} fields, and {} has {}. Quote names that hold the "
-                           "separator, choose columns with --columns, or give --format adjlist",
-                           row.size(), has_header() ? "the header" : "an earlier one", expected));
+      row.fail(
+          fmt::format("this row has {} fields, and {} has {}. Quote names that hold the "
+                      "separator, choose columns with --columns, or give --format adjlist",
+                      row.size(), has_header() ? "the header" : "an earlier one", expected));
     }
     if (row.size() > earlier) widest_ = row;
   }
@@ -233,8 +234,8 @@ class EdgeListReader {
       const bool disabled = to_integer(bare) || is_vertex(bare);
       const bool in_csv = has_header() && row.separator() != blanks;
       const bool tags = is_marked(row[1]) && !is_comment(row[1]);
-      if (is_vertex(row[0]) || (shaped && (tags || (!is_vertex(bare) && in_csv) ||
-                                           (!disabled && is_vertex(row[1]))))) {
+      if (is_vertex(row[0]) ||
+          (shaped && (tags || (!is_vertex(bare) && in_csv) || (!disabled && is_vertex(row[1]))))) {
         edges.push_back(line);
       } else if (shaped) {
         ++skipped;
@@ -257,10 +258,13 @@ class EdgeListReader {
     for (const std::string_view name : lone_names_) {
       for (const char separator : {blanks, ',', ';'}) {
         Rows row(table_.rows.text(), name, separator);
-        const auto plausible = [&](std::size_t i) { return is_vertex(row[i]) || to_integer(row[i]); };
+        const auto plausible = [&](std::size_t i) {
+          return is_vertex(row[i]) || to_integer(row[i]);
+        };
         if (row.next() && row.size() >= 2 && plausible(0) && plausible(1)) {
-          row.fail("this row has another separator than the rest. One holds for a whole file; "
-                   "if the row is one name, put it in quotes");
+          row.fail(
+              "this row has another separator than the rest. One holds for a whole file; "
+              "if the row is one name, put it in quotes");
         }
       }
     }

@@ -7,6 +7,7 @@
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "numeric/assignment.cpp"
 #include <hwy/foreach_target.h>
+
 #include <hwy/highway.h>
 
 #include <algorithm>

@@ -5,7 +5,7 @@
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "numeric/sinkhorn.cpp"
 #include <hwy/foreach_target.h>
-// After foreach_target.h:
+
 #include <hwy/contrib/math/math-inl.h>
 #include <hwy/highway.h>
 

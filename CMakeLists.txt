@@ -28,8 +28,7 @@ target_link_libraries(corrmatch PRIVATE corrmatch_private)
 add_executable(corrmatch_cli ${cli_sources})
 set_target_properties(corrmatch_cli PROPERTIES OUTPUT_NAME corrmatch)
 target_link_libraries(corrmatch_cli PRIVATE corrmatch corrmatch_private CLI11::CLI11)
-set_source_files_properties(src/cli/main.cpp PROPERTIES
-  COMPILE_DEFINITIONS CORRMATCH_VERSION="${PROJECT_VERSION}" COMPILE_OPTIONS -O1)
+set_source_files_properties(src/cli/main.cpp PROPERTIES COMPILE_OPTIONS -O1)  # CLI11 is slow to build.
 
 include(cmake/registries.cmake)
 

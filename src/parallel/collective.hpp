@@ -19,13 +19,13 @@ inline void on_rank_zero(Communicator& communicator, const std::function<void()>
   });
 }
 
-/// Replaces a string, or a vector of plain values, with that of rank 0.
+/// Replaces a string, or a vector of plain values, with that of `root`.
 template <class Sequence>
-void broadcast_sequence(Communicator& communicator, Sequence& values) {
+void broadcast_sequence(Communicator& communicator, Sequence& values, int root = 0) {
   std::uint64_t count = values.size();
-  communicator.broadcast(std::as_writable_bytes(std::span(&count, 1)), 0);
+  communicator.broadcast(std::as_writable_bytes(std::span(&count, 1)), root);
   values.resize(count);
-  if (count > 0) communicator.broadcast(std::as_writable_bytes(std::span(values)), 0);
+  if (count > 0) communicator.broadcast(std::as_writable_bytes(std::span(values)), root);
 }
 
 }  // namespace corrmatch::parallel

@@ -1,0 +1,145 @@
+// The way through the library: problem, engines, search, polish, judgement.
+#include "corrmatch/match.hpp"
+
+#include <algorithm>
+
+#include "graph/overlap.hpp"
+#include "judge/judge.hpp"
+#include "numeric/threads.hpp"
+#include "parallel/collective.hpp"
+#include "refine/refine.hpp"
+#include "search/archive.hpp"
+#include "search/memory.hpp"
+#include "search/orientation.hpp"
+#include "search/search.hpp"
+
+namespace corrmatch {
+namespace {
+
+using namespace search;
+
+Problem checked_problem(const Input& input, const Settings& settings) {
+  validate(settings);
+  Problem problem = make_problem(input);
+  const std::int64_t unseeded = problem.a.size() - std::ssize(problem.seeds);
+  if (settings.seed_length.value_or(0) > unseeded) {
+    throw InputError("--seed-length is more than the " + std::to_string(unseeded) +
+                     " vertices of the smaller graph that --seeds leaves free");
+  }
+  return problem;
+}
+
+/// Nodes may differ, and all ranks must choose the same engines.
+double least_memory(Communicator& communicator) {
+  double bytes = memory_for_each_rank(communicator.ranks_on_node());
+  double least = bytes;
+  Archive mine;
+  mine(bytes);
+  for (auto& theirs : communicator.all_gather(mine.bytes())) {
+    Archive(std::move(theirs))(bytes);
+    least = std::min(least, bytes);
+  }
+  return least;
+}
+
+/// Polishes and judges the leaders, and writes the rows in the user's orientation.
+void conclude(const Problem& problem, const Settings& settings, std::vector<Matching> leaders,
+              Result& result) {
+  if (leaders.empty()) {
+    leaders.push_back(
+        refine::seeded_matching(problem, matching_of(problem.seeds, problem.a.size()), [] {}));
+  }
+  const Matching matching = refine::polish(problem, leaders, settings.seed);
+  const Worth value = worth(problem, matching);
+  result.common_edges = value.overlap;
+  result.objective = value.objective;
+
+  const Stopwatch judging;
+  judge::Assessment assessment = judge::assess(problem, matching, leaders, settings);
+  result.seconds_judging = judging.seconds();
+  result.judgement = std::move(assessment.judgement);
+  if (problem.swapped) std::swap(result.judgement.lost_a, result.judgement.lost_b);
+  result.alternatives = reoriented(problem, std::move(assessment.alternatives));
+
+  const Matching partners = problem.swapped ? inverse(matching, problem.b.size()) : matching;
+  result.rows.reserve(matching.size());
+  for (Vertex a = 0; a < std::ssize(partners); ++a) {
+    if (partners[a] == no_vertex) continue;
+    const double confidence = assessment.confidence[problem.swapped ? partners[a] : a];
+    if (confidence >= settings.min_confidence) result.rows.push_back({a, partners[a], confidence});
+  }
+}
+
+void broadcast_conclusion(Communicator& communicator, Result& result) {
+  const auto summary = [&](Archive& each) {
+    each(result.judgement, result.common_edges, result.objective, result.seconds_judging);
+  };
+  Archive sent;
+  summary(sent);
+  parallel::broadcast_sequence(communicator, sent.bytes());
+  Archive received(std::move(sent.bytes()));
+  summary(received);
+  parallel::broadcast_sequence(communicator, result.rows);
+  parallel::broadcast_sequence(communicator, result.alternatives);
+}
+
+}  // namespace
+
+Result match(const Input& input, const Settings& settings, const Hooks& hooks,
+             Communicator* communicator) {
+  const Stopwatch clock;
+  Communicator alone;
+  Communicator& ranks = communicator != nullptr ? *communicator : alone;
+  const double bytes = least_memory(ranks);
+  std::optional<numeric::ThreadCount> threads;
+  Problem problem;
+  std::vector<Selected> engines;
+  parallel::on_every_rank(ranks, [&] {
+    problem = checked_problem(input, settings);
+    threads.emplace(settings.threads, ranks.ranks_on_node());
+    engines = select_engines(problem, settings, bytes);
+    if (!engines.front().fit.refusal.empty()) throw InputError(engines.front().fit.refusal);
+  });
+
+  Findings found = run_search(problem, settings, engines, hooks, clock, ranks);
+  Result result;
+  result.ending = found.ending;
+  result.candidates_tried = found.tried;
+  result.state = std::move(found.state);
+  result.notes = problem.notes;
+  result.engine = found.winner ? found.winner->engine : engines.front().kind.name;
+  if (found.winner) {
+    result.seeds = reoriented(problem, found.winner->seeds);
+    result.seconds_to_best = found.winner->finished_at;
+  }
+  parallel::on_rank_zero(ranks,
+                         [&] { conclude(problem, settings, std::move(found.leaders), result); });
+  broadcast_conclusion(ranks, result);
+  result.seconds = clock.seconds() + (hooks.resume != nullptr ? hooks.resume->seconds : 0);
+  return result;
+}
+
+Plan plan(const Input& input, const Settings& settings, int ranks_on_node) {
+  const Problem problem = checked_problem(input, settings);
+  Plan planned;
+  planned.bytes_available = memory_for_each_rank(ranks_on_node);
+  const auto engines = select_engines(problem, settings, planned.bytes_available);
+  planned.candidates = budget(problem, settings, engines);
+  double default_candidates = 0;
+  double default_seconds = 0;
+  for (const auto& [kind, fit] : engines) {
+    planned.engines.push_back({std::string(kind.name), fit.budget, fit.bytes, fit.seconds_each,
+                               fit.remarks, fit.refusal});
+    planned.bytes += fit.bytes;
+    default_candidates += static_cast<double>(fit.budget);
+    default_seconds += static_cast<double>(fit.budget) * fit.seconds_each;
+  }
+  planned.seconds = planned.candidates
+                        ? default_seconds * static_cast<double>(*planned.candidates) /
+                              std::max(default_candidates, 1.0)
+                        : *settings.time_limit;
+  planned.seconds = std::min(planned.seconds, settings.time_limit.value_or(planned.seconds));
+  return planned;
+}
+
+}  // namespace corrmatch

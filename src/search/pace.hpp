@@ -1,0 +1,75 @@
+// How ranks agree, while they compute, on how far to go.
+#pragma once
+
+#include <chrono>
+#include <exception>
+#include <optional>
+
+#include "corrmatch/match.hpp"
+
+namespace corrmatch::search {
+
+class Stopwatch {
+ public:
+  double seconds() const {
+    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
+  }
+
+ private:
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+};
+
+/// Thrown through an engine whose candidate is no longer wanted.
+struct Unwanted : std::exception {};
+
+/// One stretch of work between two exchanges of results. Each rank keeps one non-blocking minimum
+/// open and renews it whenever it polls, so no rank coordinates and none waits while it has work.
+/// All see the same minima, and so leave the stretch together: when every rank has passed the
+/// limit, or one has called a halt.
+class Pace {
+ public:
+  enum Halt : std::int64_t { failure, cancelled, out_of_time, none };
+
+  Pace(Communicator& communicator, const Hooks& hooks, const Stopwatch& clock,
+       std::optional<double> time_limit, std::optional<std::int64_t> budget);
+
+  void begin_stretch();
+
+  /// Candidates from this number on are not wanted in this stretch.
+  void limit_to(std::int64_t index) { limit_ = std::min(limit_, index); }
+  /// This rank has finished its candidates before `index`. Returns whether that one is wanted.
+  bool move_to(std::int64_t index);
+  void found(std::int64_t overlap) { best_overlap_ = std::max(best_overlap_, overlap); }
+  /// Calls a halt for the exception that is being handled.
+  void fail();
+
+  /// Throws `Unwanted` when this rank should leave its candidate.
+  void poll();
+
+  /// Waits for the other ranks, and returns the halt that they agree on. If any has failed, all
+  /// throw its error.
+  Halt end_stretch();
+
+ private:
+  bool wanted() const { return !over_ && halt_ == none && position_ < limit_; }
+  void consult_hooks();
+  void vote();
+
+  Communicator& communicator_;
+  const Hooks& hooks_;
+  const Stopwatch& clock_;
+  std::optional<double> time_limit_;
+  Progress progress_;
+  std::int64_t limit_ = 0;
+  std::int64_t position_ = 0;
+  std::int64_t best_overlap_ = 0;
+  Halt halt_ = none;
+  Halt agreed_ = none;
+  bool ballot_open_ = false;
+  bool over_ = false;
+  double next_poll_ = 0;
+  double next_progress_ = 0;
+  std::exception_ptr error_;
+};
+
+}  // namespace corrmatch::search

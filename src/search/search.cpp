@@ -1,0 +1,252 @@
+// Ranks work alone through a stretch of a round, then exchange the records of what they finished.
+// Records are accepted strictly in the global order, and only accepted ones can end the search, so
+// work that a fast rank did beyond the end changes nothing.
+#include "search/search.hpp"
+
+#include <limits>
+#include <map>
+
+#include "graph/overlap.hpp"
+#include "judge/judge.hpp"
+#include "parallel/collective.hpp"
+#include "refine/refine.hpp"
+#include "search/archive.hpp"
+#include "search/leaders.hpp"
+#include "search/order.hpp"
+#include "search/orientation.hpp"
+#include "search/stopping.hpp"
+
+namespace corrmatch::search {
+namespace {
+
+using parallel::on_every_rank;
+
+struct Finished {
+  std::int64_t index = 0;
+  CandidateRecord record{};
+  bool held = false;  ///< Its rank has kept the matching.
+};
+
+void fields(Archive& each, Finished& finished) {
+  each(finished.index, finished.record, finished.held);
+}
+
+class Search {
+ public:
+  Search(const Problem& problem, const Settings& settings, const std::vector<Selected>& engines,
+         const Hooks& hooks, const Stopwatch& clock, Communicator& communicator)
+      : problem_(problem),
+        hooks_(hooks),
+        clock_(clock),
+        communicator_(communicator),
+        budget_(budget(problem, settings, engines)),
+        order_(problem, settings, engines),
+        stopping_(problem, settings),
+        pace_(communicator, hooks, clock, settings.time_limit, budget_),
+        next_(communicator.rank()) {
+    if (hooks.resume != nullptr) replay(*hooks.resume);
+  }
+
+  Findings run() && {
+    do {
+      if (!ending_) advance();
+      if (hooks_.keep_state) save();
+    } while (!ending_);
+    return std::move(*this).findings();
+  }
+
+ private:
+  double seconds() const { return earlier_seconds_ + clock_.seconds(); }
+
+  /// Lets the engines see an earlier launch's candidates as if they had just run.
+  void replay(const SearchState& earlier) {
+    earlier_seconds_ = earlier.seconds;
+    std::map<std::int64_t, const Matching*> matchings;
+    for (const Leader& leader : earlier.leaders) matchings[leader.candidate] = &leader.matching;
+    for (const CandidateRecord& stored : earlier.candidates) {
+      if (accepted_ == order_.end()) order_.begin_round({});
+      if (accepted_ == order_.end()) throw InputError("the stored run is not a run of this search");
+      Finished finished{accepted_, stored, matchings.contains(accepted_)};
+      finished.record.seeds = reoriented(problem_, stored.seeds);
+      if (finished.held && communicator_.rank() == 0) {
+        const Matching& matching = *matchings[accepted_];
+        leaders_.hold(accepted_, stored.objective,
+                      problem_.swapped ? inverse(matching, problem_.a.size()) : matching);
+      }
+      ending_.reset();
+      accept(std::move(finished), 0);
+    }
+    while (next_ < accepted_) next_ += communicator_.size();
+  }
+
+  void advance() {
+    const std::int64_t before = accepted_;
+    pace_.begin_stretch();
+    try {
+      work();
+    } catch (const Unwanted&) {
+      // The candidate runs again in a later stretch, if there is one.
+    } catch (...) {
+      pace_.fail();
+    }
+    const Pace::Halt halt = pace_.end_stretch();
+    exchange();
+    if (ending_) return;
+    if (halt != Pace::none) {
+      ending_ = halt == Pace::cancelled ? Ending::cancelled : Ending::time_limit;
+    } else if (order_.end() == before) {
+      ending_ = Ending::exhausted;
+    }
+  }
+
+  void work() {
+    const auto poll = [this] { pace_.poll(); };
+    if (accepted_ == order_.end()) order_.begin_round({.poll = poll});
+    pace_.limit_to(std::min({order_.end(), budget_.value_or(order_.end()), own_end_}));
+    while (pace_.move_to(next_)) {
+      pace_.poll();
+      unsent_.push_back(try_candidate(next_, poll));
+      if (stopping_.decisive(unsent_.back().record, order_.in_opening())) {
+        own_end_ = next_ + 1;
+        pace_.limit_to(own_end_);
+      }
+      next_ += communicator_.size();
+      if (checkpoint_due()) pace_.limit_to(next_);
+    }
+  }
+
+  Finished try_candidate(std::int64_t index, const std::function<void()>& poll) {
+    const double started = seconds();
+    auto [engine, name, candidate, stream] = order_[index];
+    Attempt attempt = engine->run(candidate, {stream, poll});
+    Finished finished{index};
+    CandidateRecord& record = finished.record;
+    if (!attempt.matching.empty()) {
+      Matching& matching = attempt.matching;
+      if (!attempt.finished)
+        matching = refine::seeded_matching(problem_, std::move(matching), poll);
+      const Worth value = worth(problem_, matching);
+      record.overlap = value.overlap;
+      record.objective = value.objective;
+      record.standing = judge::standing(problem_, matching, value.overlap);
+      finished.held = leaders_.hold(index, value.objective, std::move(matching));
+      pace_.found(value.overlap);
+    }
+    record.engine = name;
+    record.variant = candidate.variant;
+    record.seeds = std::move(candidate.seeds);
+    record.note = std::move(attempt.note);
+    record.rank = communicator_.rank();
+    record.finished_at = seconds();
+    record.seconds = record.finished_at - started;
+    return finished;
+  }
+
+  void exchange() {
+    Archive mine;
+    mine(unsent_);
+    for (auto& bytes : communicator_.all_gather(mine.bytes())) {
+      Archive(std::move(bytes))(unsent_);
+      for (Finished& finished : unsent_) waiting_.emplace(finished.index, std::move(finished));
+    }
+    unsent_.clear();
+    on_every_rank(communicator_, [&] {
+      while (!ending_ && waiting_.contains(accepted_)) {
+        Finished finished = std::move(waiting_.extract(accepted_).mapped());
+        const int holder = finished.record.rank;
+        accept(std::move(finished), holder);
+      }
+    });
+    leaders_.release_before(accepted_);
+  }
+
+  void accept(Finished finished, int holder) {
+    CandidateRecord& record = finished.record;
+    ++accepted_;
+    order_.observe(record);
+    if (finished.held) leaders_.enter({finished.index, record, holder});
+    pace_.found(record.overlap);
+    const auto& leaders = leaders_.entries();
+    if (stopping_.decisive(record, order_.in_opening()) ||
+        (accepted_ == order_.end() && !leaders.empty() && stopping_.settled(leaders[0].record))) {
+      ending_ = Ending::solved;
+    } else if (budget_ && accepted_ >= *budget_) {
+      ending_ = Ending::budget;
+    }
+    if (hooks_.keep_state && communicator_.rank() == 0) {
+      record.seeds = reoriented(problem_, std::move(record.seeds));
+      state_.candidates.push_back(std::move(record));
+    }
+  }
+
+  bool checkpoint_due() const {
+    return hooks_.keep_state && hooks_.checkpoint && communicator_.rank() == 0 &&
+           clock_.seconds() >= last_checkpoint_ + hooks_.checkpoint_seconds;
+  }
+
+  void save() {
+    leaders_.collect(communicator_);
+    parallel::on_rank_zero(communicator_, [&] {
+      if (!ending_ && !checkpoint_due()) return;
+      state_.seconds = seconds();
+      state_.leaders.clear();
+      for (const auto& entry : leaders_.entries()) {
+        const Matching& matching = leaders_.matching(entry);
+        state_.leaders.push_back(
+            {entry.index, problem_.swapped ? inverse(matching, problem_.b.size()) : matching});
+      }
+      if (hooks_.checkpoint) hooks_.checkpoint(state_);
+      last_checkpoint_ = clock_.seconds();
+    });
+  }
+
+  Findings findings() && {
+    Findings found{.ending = *ending_, .tried = accepted_, .state = std::move(state_)};
+    // An interrupted run has no fixed end, so its best so far may lie beyond a gap in the order.
+    if (ending_ == Ending::time_limit || ending_ == Ending::cancelled) {
+      for (const auto& [index, finished] : waiting_) {
+        if (finished.held) leaders_.enter({index, finished.record, finished.record.rank});
+        ++found.tried;
+      }
+    }
+    leaders_.collect(communicator_);
+    for (const auto& entry : leaders_.entries()) {
+      if (!found.winner) found.winner = entry.record;
+      if (communicator_.rank() == 0) found.leaders.push_back(std::move(leaders_.matching(entry)));
+    }
+    return found;
+  }
+
+  const Problem& problem_;
+  const Hooks& hooks_;
+  const Stopwatch& clock_;
+  Communicator& communicator_;
+  std::optional<std::int64_t> budget_;
+  Order order_;
+  Stopping stopping_;
+  Pace pace_;
+  Leaders leaders_;
+  std::int64_t next_;          ///< This rank's first unfinished candidate.
+  std::int64_t accepted_ = 0;  ///< The candidates before this one count.
+  /// After this rank's decisive candidate.
+  std::int64_t own_end_ = std::numeric_limits<std::int64_t>::max();
+  std::vector<Finished> unsent_;
+  std::map<std::int64_t, Finished> waiting_;  ///< Finished, behind one that is not.
+  std::optional<Ending> ending_;
+  SearchState state_;
+  double earlier_seconds_ = 0;
+  double last_checkpoint_ = 0;
+};
+
+}  // namespace
+
+Findings run_search(const Problem& problem, const Settings& settings,
+                    const std::vector<Selected>& engines, const Hooks& hooks,
+                    const Stopwatch& clock, Communicator& communicator) {
+  std::optional<Search> search;
+  on_every_rank(communicator,
+                [&] { search.emplace(problem, settings, engines, hooks, clock, communicator); });
+  return std::move(*search).run();
+}
+
+}  // namespace corrmatch::search

@@ -1,0 +1,26 @@
+// The search over candidates, across ranks.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "corrmatch/match.hpp"
+#include "search/pace.hpp"
+#include "search/selection.hpp"
+
+namespace corrmatch::search {
+
+struct Findings {
+  Ending ending = Ending::exhausted;
+  std::int64_t tried = 0;
+  std::optional<CandidateRecord> winner{};  ///< None when no candidate gave a matching.
+  std::vector<Matching> leaders{};          ///< Best first, on rank 0.
+  SearchState state{};                      ///< On rank 0, with `Hooks::keep_state`.
+};
+
+/// Collective. Candidate k belongs to rank k modulo the number of ranks.
+Findings run_search(const Problem& problem, const Settings& settings,
+                    const std::vector<Selected>& engines, const Hooks& hooks,
+                    const Stopwatch& clock, Communicator& communicator);
+
+}  // namespace corrmatch::search

@@ -1,0 +1,27 @@
+// When more work cannot be expected to help. The rules see finished candidates alone, in their
+// global order, so they give the same answer on any number of ranks.
+#pragma once
+
+#include "corrmatch/result.hpp"
+#include "corrmatch/settings.hpp"
+#include "graph/problem.hpp"
+
+namespace corrmatch::search {
+
+class Stopping {
+ public:
+  Stopping(const Problem& problem, const Settings& settings);
+
+  /// Whether this candidate ends the search, whatever came before it.
+  bool decisive(const CandidateRecord& record, bool in_opening) const;
+
+  /// Whether the search ends with a round, given its best candidate so far.
+  bool settled(const CandidateRecord& best) const;
+
+ private:
+  bool stops_early_;
+  bool model_like_;
+  std::int64_t greatest_overlap_;  ///< Beyond reach when the objective is not the overlap.
+};
+
+}  // namespace corrmatch::search

@@ -25,7 +25,7 @@ bool points_to(const Setting& setting) {
 std::string dashed(const std::string& names) {
   std::vector<std::string> parts = CLI::detail::split(names, ',');
   for (std::string& part : parts) {
-    part.insert(part.front() == '!' ? 1 : 0, part.size() == 1 ? "-" : "--");
+    part.insert(part.front() == '!' ? 1 : 0, part.size() == 1 && parts.size() > 1 ? "-" : "--");
   }
   return CLI::detail::join(parts);
 }
@@ -44,8 +44,8 @@ CLI::Option* add_value(CLI::App& app, const std::string& name, const Setting& se
   CLI::Option* option = app.add_option(name, CLI::callback_t(assign), setting.help);
   if (is_list) option->take_all();
   if (points_to<std::vector<std::int64_t>>(setting)) option->delimiter(',');
-  if (!option->nonpositional())
-    return is_list ? option->expected(1, -1)->allow_extra_args() : option;
+  if (points_to<std::vector<std::string>>(setting)) option->expected(1, -1)->allow_extra_args();
+  if (!option->nonpositional()) return option;
   const bool is_text = points_to<std::string, std::vector<std::string>>(setting);
   return option->type_name(is_text ? "TEXT" : "NUMBER")
       ->default_str(io::setting_text(setting.target).value_or(""));

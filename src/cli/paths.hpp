@@ -6,8 +6,9 @@
 
 namespace corrmatch::cli {
 
-/// Throws `InputError` unless every output can be written without destroying an input or another
-/// output. Empty paths and "-" are skipped.
-void check_paths(const std::vector<std::string>& inputs, const std::vector<std::string>& outputs);
+/// Throws `InputError` unless every output can be written without destroying an input, a store or
+/// another output. `store` is the command's own. Empty paths and "-" are skipped.
+void check_paths(const std::vector<std::string>& inputs, const std::vector<std::string>& outputs,
+                 const std::string& store = "");
 
 }  // namespace corrmatch::cli

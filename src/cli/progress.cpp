@@ -12,7 +12,7 @@ namespace {
 
 constexpr int bar_width = 20;        // With its text, the bar fits 80 columns.
 constexpr double bar_seconds = 0.2;  // Quick runs show no bar, and slow ones do not flicker.
-constexpr double first_line_seconds = 2;
+constexpr double first_line_seconds = 1;
 constexpr double most_seconds_between_lines = 300;  // A day's log has 300 lines.
 
 bool errors_reach_a_terminal() {

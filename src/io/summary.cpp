@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "corrmatch/version.hpp"
+#include "graph/models.hpp"
 
 namespace corrmatch::io {
 namespace {
@@ -57,6 +58,12 @@ Json json_of(Settings settings) {
 }
 
 }  // namespace
+
+double accuracy(const Result& result, const Matching& truth) {
+  Matching matching(truth.size(), no_vertex);
+  for (const ScoredPair& row : result.rows) matching[row.a] = row.b;
+  return share_right(matching, truth);
+}
 
 std::string_view ending_name(Ending ending) {
   return ending_words.at(static_cast<std::size_t>(ending)).name;

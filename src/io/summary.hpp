@@ -24,6 +24,9 @@ struct Summary {
 std::string summary_text(const Summary& summary);
 std::string summary_json(const Summary& summary);
 
+/// The share of the true pairs that the result has among its rows.
+double accuracy(const Result& result, const Matching& truth);
+
 /// "solved", "exhausted", "budget", "time-limit" or "cancelled".
 std::string_view ending_name(Ending ending);
 

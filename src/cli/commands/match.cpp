@@ -1,7 +1,6 @@
 // `corrmatch match`: rank 0 checks the outputs and reads, all ranks search, and rank 0 writes.
 #include <fmt/core.h>
 
-#include <chrono>
 #include <memory>
 
 #include "cli/command.hpp"
@@ -10,11 +9,14 @@
 #include "cli/paths.hpp"
 #include "cli/progress.hpp"
 #include "cli/signals.hpp"
+#include "cli/store_options.hpp"
+#include "cli/trace_text.hpp"
 #include "corrmatch/mpi.hpp"
-#include "graph/models.hpp"
 #include "io/atomic_file.hpp"
 #include "io/summary.hpp"
+#include "numeric/threads.hpp"
 #include "parallel/collective.hpp"
+#include "search/pace.hpp"
 
 namespace corrmatch::cli {
 namespace {
@@ -23,25 +25,24 @@ struct Options {
   InputOptions inputs;
   OutputOptions outputs;
   Settings settings;
+  StoreFlags store;
   std::string report;
+  bool trace = false;
 };
-
-template <class Step>
-double seconds_for(const Step& step) {
-  const auto start = std::chrono::steady_clock::now();
-  step();
-  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-}
 
 void check_options(const Options& options) {
   validate(options.settings);
+  options.store.check();
+  if (options.trace && options.settings.engine != "sets")
+    throw InputError("--trace needs --engine sets");
   if (options.report == "-" && (options.outputs.match.empty() || options.outputs.match == "-")) {
     throw InputError("--report and the match cannot both go to standard output; give -o FILE");
   }
   std::vector<std::string> outputs = output_paths(options.outputs);
   outputs.push_back(options.report);
   const InputOptions& in = options.inputs;
-  check_paths({in.a, in.b, in.seeds, in.similarity, in.truth}, outputs);
+  check_paths({in.a, in.b, in.seeds, in.similarity, in.start, in.truth}, outputs,
+              options.store.path);
 }
 
 void show(ProgressDisplay& display, const Progress& progress, std::optional<double> time_limit) {
@@ -56,48 +57,76 @@ void show(ProgressDisplay& display, const Progress& progress, std::optional<doub
                fmt::format("{} candidates, best overlap {}", count, progress.best_overlap));
 }
 
-Result search(const Options& options, const Input& input, Communicator& communicator) {
+void warn_of_idle_ranks(const Input& input, const Settings& settings, Communicator& communicator) {
+  const int ranks = communicator.size();
+  if (ranks == 1) return;
+  const auto candidates = plan(input, settings, communicator.ranks_on_node()).candidates;
+  if (!candidates || *candidates >= ranks) return;
+  fmt::print(
+      stderr,
+      "note: {} ranks have only {} candidates to try, so some stay idle. Use fewer ranks with "
+      "more threads, or more --candidates\n",
+      ranks, *candidates);
+}
+
+Result run_match(const Options& options, const Input& input, Store* store,
+                 Communicator& communicator) {
   ProgressDisplay display;
   Hooks hooks;
   hooks.progress = [&](const Progress& now) { show(display, now, options.settings.time_limit); };
   hooks.cancelled = stop_requested;
   note_stop_signals();
-  return match(input, options.settings, hooks, &communicator);
+  return match(input, options.settings, store != nullptr ? store->hooks(hooks) : hooks,
+               &communicator);
 }
 
-double accuracy(const Result& result, const Matching& truth) {
-  Matching matching(truth.size(), no_vertex);
-  for (const ScoredPair& row : result.rows) matching[row.a] = row.b;
-  return share_right(matching, truth);
+void write_results(const Options& options, io::Summary summary) {
+  const search::Stopwatch writing;
+  write_outputs(options.outputs, summary.input, summary.result);
+  summary.seconds_writing = writing.seconds();
+  if (!options.report.empty()) io::write_text(options.report, summary_json(summary));
+  fmt::print(stderr, "{}", summary_text(summary));
 }
 
 int run(const Options& options, Communicator& communicator) {
+  const search::Stopwatch reading;
   Inputs inputs;
-  const double seconds_reading = seconds_for([&] {
-    parallel::on_rank_zero(communicator, [&] {
-      check_options(options);
-      inputs = read_inputs(options.inputs);
-    });
-    share_input(inputs.input, communicator);
+  parallel::on_rank_zero(communicator, [&] {
+    check_options(options);
+    const numeric::ThreadCount threads(options.settings.threads, 1);  // The other ranks sleep.
+    inputs = read_inputs(options.inputs);
+    warn_of_idle_ranks(inputs.input, options.settings, communicator);
   });
-
-  Result result = search(options, inputs.input, communicator);
-  const int status = result.ending == Ending::cancelled ? status_stopped : 0;
-  if (communicator.rank() != 0) return status;
-  if (status == status_stopped && result.candidates_tried == 0) {
-    fmt::print(stderr, "Stopped before any candidate had finished, so there is no match.\n");
-    return status;
+  share_input(inputs.input, communicator);
+  const bool speaks = communicator.rank() == 0;
+  std::unique_ptr<Store> store;
+  if (!options.store.path.empty()) {
+    store = std::make_unique<Store>(options.store.store_options(), inputs.input, options.settings,
+                                    &communicator);
+    if (speaks && store->resumed_candidates() > 0) {
+      fmt::print(stderr, "Resuming after {} candidates.\n", store->resumed_candidates());
+    }
   }
+  const double seconds_reading = reading.seconds();
 
-  result.notes.insert(result.notes.begin(), inputs.notes.begin(), inputs.notes.end());
-  io::Summary summary{inputs.input, options.settings, result, communicator.size()};
-  if (!inputs.truth.empty()) summary.accuracy = accuracy(result, inputs.truth);
-  summary.seconds_reading = seconds_reading;
-  summary.seconds_writing =
-      seconds_for([&] { write_outputs(options.outputs, inputs.input, result); });
-  if (!options.report.empty()) io::write_text(options.report, summary_json(summary));
-  fmt::print(stderr, "{}", summary_text(summary));
-  return status;
+  Result result = run_match(options, inputs.input, store.get(), communicator);
+  const bool stopped = result.ending == Ending::cancelled;
+  // A run that was stopped at once has no match, and must not replace an earlier one.
+  if (speaks && (!stopped || result.candidates_tried > 0)) {
+    result.notes.insert(result.notes.begin(), inputs.notes.begin(), inputs.notes.end());
+    io::Summary summary{inputs.input, options.settings, result, communicator.size()};
+    if (!inputs.truth.empty()) summary.accuracy = io::accuracy(result, inputs.truth);
+    summary.seconds_reading = seconds_reading;
+    const auto save = [&] {
+      if (store) store->save(result, summary.accuracy);
+    };
+    save_and_write(save, [&] { write_results(options, summary); });
+    if (options.trace)
+      fmt::print(stderr, "{}",
+                 trace_text(inputs.input, options.settings, result.seeds, inputs.truth));
+  }
+  if (speaks && stopped) fmt::print(stderr, "{}", options.store.stop_message());
+  return stopped ? status_stopped : 0;
 }
 
 }  // namespace
@@ -110,8 +139,11 @@ Command match_command() {
                   output_options(options->outputs),
                   [options](Communicator& communicator) { return run(*options, communicator); },
                   true};
-  const std::vector<Setting> own{{"report", "Write the summary as JSON", &options->report}};
-  for (const auto& more : {own, input_options(options->inputs), describe(options->settings)}) {
+  const std::vector<Setting> own{
+      {"report", "Write the summary as JSON", &options->report},
+      {"trace", "With --engine sets, describe each round of the winner", &options->trace}};
+  for (const auto& more : {own, options->store.options(), input_options(options->inputs),
+                           describe(options->settings)}) {
     command.options.insert(command.options.end(), more.begin(), more.end());
   }
   return command;

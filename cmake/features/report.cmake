@@ -1,0 +1,33 @@
+# The report's script, style and plotting library become strings in the program.
+find_file(CORRMATCH_CHART_JS NAMES chart.min.js chart.umd.js
+          PATHS /usr/share/javascript/chart.js
+          PATH_SUFFIXES share/javascript/chart.js lib/node_modules/chart.js/dist
+          DOC "Chart.js 3 or 4 as one file, to embed in reports")
+if(NOT CORRMATCH_CHART_JS)
+  message(STATUS "Chart.js not found: set CORRMATCH_CHART_JS, or give `corrmatch report` --chart-js")
+endif()
+
+# corrmatch_embed(NAME FILE...) defines report::embedded_NAME(), the files' text end to end.
+function(corrmatch_embed name)
+  set(text "")
+  foreach(file IN LISTS ARGN)
+    if(file)
+      file(READ ${file} part)
+      string(APPEND text "${part}")
+      set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
+    endif()
+  endforeach()
+  set(source ${PROJECT_BINARY_DIR}/generated/embedded_${name}.cpp)
+  file(CONFIGURE OUTPUT ${source} @ONLY CONTENT [[
+#include "report/page.hpp"
+std::string_view corrmatch::report::embedded_@name@() { return R"embedded(@text@)embedded"; }
+]])
+  set_source_files_properties(${source} PROPERTIES COMPILE_OPTIONS -Wno-overlength-strings)
+  target_sources(corrmatch PRIVATE ${source})
+endfunction()
+
+set(report_sources ${PROJECT_SOURCE_DIR}/src/report)
+corrmatch_embed(chart_js ${CORRMATCH_CHART_JS})
+corrmatch_embed(style ${report_sources}/report.css)
+corrmatch_embed(script ${report_sources}/report.js ${report_sources}/run.js
+                ${report_sources}/study.js)

@@ -1,0 +1,108 @@
+// The pages of one run, and of the scaling of several.
+
+function overlapFigure({ candidates, candidate_count: total }) {
+  let best = 0;
+  const record = candidates.map(({ x, y }) => ({ x, y: (best = Math.max(best, y)) }));
+  const engines = groupBy(candidates, (candidate) => candidate.engine).map(([engine, points], i) =>
+    series(engine, points, palette[i % palette.length], { pointRadius: total > 300 ? 1.5 : 4, borderWidth: 0 }));
+  const thinned = candidates.length < total ? ' Each point is the best of a run of neighbours.' : '';
+  return addFigure({
+    title: 'Overlap by candidate',
+    caption: `${count(total)} in all. One that its engine dropped early has overlap 0.${thinned}`,
+    datasets: [...engines, guide('best so far', record, grey, { stepped: 'before' })],
+    x: axis('candidate', { min: 0, suggestedMax: 1, ticks: { precision: 0 } }),
+    y: axis('common edges', { beginAtZero: true, grace: '5%' }),
+  });
+}
+
+function confidenceFigure({ confidences }) {
+  const width = 1 / confidences.length;
+  return addFigure({
+    title: 'Confidence',
+    caption: 'The rows of the match, by the probability that they are right.',
+    type: 'bar',
+    labels: confidences.map((_, i) => `${(i * width).toFixed(2)}–${((i + 1) * width).toFixed(2)}`),
+    datasets: [series('rows', confidences, palette[0], { borderWidth: 0 })],
+    x: axis('confidence', { type: 'category', grid: { display: false } }),
+    y: axis('rows', { ticks: { precision: 0 } }),
+  });
+}
+
+function alignedFigure({ aligned }) {
+  const size = aligned.names_a.length;
+  const pair = (i) => `${aligned.names_a[i]} = ${aligned.names_b[i]}`;
+  const kinds = [['in both', 3, '#1c2430'], ['only in A', 1, palette[5]], ['only in B', 2, palette[4]]];
+  const datasets = kinds.map(([label, kind, colour]) => {
+    const edges = aligned.edges.filter((edge) => edge[2] === kind);
+    const points = edges.flatMap(([x, y]) => [{ x, y }, { x: y, y: x }]);
+    return series(`${label} (${count(edges.length)})`, points, colour,
+      { pointStyle: 'rect', pointRadius: Math.min(8, Math.max(1.8, 180 / size)), borderWidth: 0 });
+  });
+  const side = { min: -1, max: size, grid: { display: false }, ticks: { display: false } };
+  return addFigure({
+    title: 'The aligned graphs',
+    caption: `Both adjacency matrices, laid over each other on ${count(size)} matched pairs around the greatest hub.`,
+    datasets,
+    x: axis('pair', side),
+    y: axis('pair', { ...side, reverse: true }),
+    tooltip: ({ x, y }) => `${pair(x)}  and  ${pair(y)}`,
+  });
+}
+
+function loadFigure({ load }) {
+  return addFigure({
+    title: 'Load of each rank',
+    caption: 'Time spent on the candidates that count, summed over all launches.',
+    type: 'bar',
+    labels: load.map((_, rank) => rank),
+    datasets: [series('seconds', load, palette[2], { borderWidth: 0, maxBarThickness: 70 })],
+    x: axis('rank', { type: 'category', grid: { display: false } }),
+    y: axis('seconds'),
+  });
+}
+
+pages.run = (data) => {
+  add(document.body, 'h1', `Verdict: ${data.verdict}`, data.verdict);
+  add(document.body, 'pre', data.summary);
+  const charts = [overlapFigure(data)];
+  if (data.confidences) charts.push(confidenceFigure(data), alignedFigure(data));
+  charts.push(loadFigure(data));
+  if (data.least_sure) {
+    addTable('The least sure rows', ['a', 'b', 'confidence'],
+      data.least_sure.map(([a, b, confidence]) => [a, b, confidence.toFixed(3)]));
+  }
+  return charts;
+};
+
+pages.scaling = (data) => {
+  const runs = data.runs.sort((a, b) => a.ranks - b.ranks);
+  const rate = (run) => run.candidates / run.seconds;
+  const [first] = runs;
+  for (const run of runs) run.efficiency = rate(run) / run.ranks / (rate(first) / first.ranks);
+  const strong = runs.every((run) => run.candidates === first.candidates);
+  add(document.body, 'h1', `${strong ? 'Strong' : 'Weak'} scaling`);
+  const ranks = distinct(runs.map((run) => run.ranks));
+  const x = logAxis('ranks', ranks, { min: first.ranks / 1.1, max: ranks[ranks.length - 1] * 1.1 });
+  const points = (value) => runs.map((run) => ({ x: run.ranks, y: value(run) }));
+  const measured = points(rate);
+  const ideal = points((run) => rate(first) * run.ranks / first.ranks);
+  const charts = [
+    addFigure({
+      title: 'Speed',
+      caption: 'Of the search, without reading and judging.',
+      datasets: [series('measured', measured, palette[0], { showLine: true }), guide('ideal', ideal, grey)],
+      x,
+      y: spanningAxis('candidates a second', [...measured, ...ideal].map((point) => point.y)),
+    }),
+    addFigure({
+      title: 'Efficiency',
+      caption: 'The speed of a rank, relative to the run with the fewest ranks.',
+      datasets: [series('measured', points((run) => run.efficiency), palette[0], { showLine: true })],
+      x,
+      y: axis('efficiency', { min: 0, suggestedMax: 1.1 }),
+    }),
+  ];
+  addTable('Runs', ['store', 'ranks', 'candidates', 'seconds', 'efficiency'], runs.map((run) =>
+    [run.store, run.ranks, count(run.candidates), short(run.seconds), run.efficiency.toFixed(2)]), true);
+  return charts;
+};

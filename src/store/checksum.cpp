@@ -1,0 +1,32 @@
+#include "store/checksum.hpp"
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+namespace corrmatch::store {
+namespace {
+
+/// Each array's checksum seeds that of the next.
+template <class... Arrays>
+std::uint64_t chain(std::uint64_t sum, const Arrays&... arrays) {
+  ((sum = XXH3_64bits_withSeed(arrays.data(), arrays.size() * sizeof(*arrays.data()), sum)), ...);
+  return sum;
+}
+
+}  // namespace
+
+std::uint64_t checksum(std::string_view text) { return chain(0, text); }
+
+std::uint64_t checksum(const Graph& graph) {
+  std::uint64_t sum = chain(graph.directed ? 1 : 0, graph.names.offsets, graph.names.text);
+  for (const Layer& layer : graph.layers) {
+    sum = chain(sum, layer.name, layer.out.offsets, layer.out.targets, layer.out.weights);
+  }
+  return sum;
+}
+
+static_assert(sizeof(Pair) == 8 && sizeof(ScoredPair) == 16, "padding would enter the checksums");
+std::uint64_t checksum(const std::vector<Pair>& pairs) { return chain(0, pairs); }
+std::uint64_t checksum(const std::vector<ScoredPair>& pairs) { return chain(0, pairs); }
+
+}  // namespace corrmatch::store

@@ -1,0 +1,18 @@
+// 64-bit XXH3 checksums. They detect other data, not an adversary.
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+#include "corrmatch/graph.hpp"
+
+namespace corrmatch::store {
+
+std::uint64_t checksum(std::string_view text);
+/// Of the graph as it was read: its names in order, its edges, direction, weights and layers.
+std::uint64_t checksum(const Graph& graph);
+std::uint64_t checksum(const std::vector<Pair>& pairs);
+std::uint64_t checksum(const std::vector<ScoredPair>& pairs);
+
+}  // namespace corrmatch::store

@@ -1,0 +1,236 @@
+#include "store/files.hpp"
+
+#include <fmt/core.h>
+
+#include "store/columns.hpp"
+
+namespace corrmatch::store {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::int64_t most_ranks = 1 << 24;  // Beyond any machine, and small enough to list.
+
+const char* format_name(Kind kind) {
+  return kind == Kind::run ? "corrmatch run" : "corrmatch study";
+}
+
+std::optional<Kind> kind_in(const Group& root) {
+  for (const Kind kind : {Kind::run, Kind::study}) {
+    if (root.has_attribute("format") && root.text("format") == format_name(kind)) return kind;
+  }
+  return std::nullopt;
+}
+
+using Field = std::pair<std::string, std::string>;
+constexpr auto field_layout = [](auto& each) {
+  each.column("name", &Field::first);
+  each.column("value", &Field::second);
+};
+
+Fields read_fields(const Group& root, const std::string& name) {
+  std::vector<Field> fields;
+  read_columns(root, name, fields, field_layout);
+  return {fields.begin(), fields.end()};
+}
+
+constexpr auto candidate_layout = [](auto& each) {
+  each.column("engine", &CandidateRecord::engine);
+  each.column("variant", &CandidateRecord::variant);
+  each.column("overlap", &CandidateRecord::overlap);
+  each.column("objective", &CandidateRecord::objective);
+  each.column("standing", &CandidateRecord::standing);
+  each.column("rank", &CandidateRecord::rank);
+  each.column("seconds", &CandidateRecord::seconds);
+  each.column("finished_at", &CandidateRecord::finished_at);
+  each.lists("seeds", &CandidateRecord::seeds, [](auto& pair) {
+    pair.column("a", &Pair::a);
+    pair.column("b", &Pair::b);
+  });
+  each.lists("notes", &CandidateRecord::note,
+             [](auto& note) { note.column("value", std::identity()); });
+};
+
+constexpr auto leader_layout = [](auto& each) {
+  each.column("candidate", &Leader::candidate);
+  each.lists("matchings", &Leader::matching,
+             [](auto& vertex) { vertex.column("b", std::identity()); });
+};
+
+constexpr auto row_layout = [](auto& each) {
+  each.column("a", &NamedRow::name_a);
+  each.column("b", &NamedRow::name_b);
+  each.column("confidence", &NamedRow::confidence);
+  each.column("index_a", &NamedRow::a);
+  each.column("index_b", &NamedRow::b);
+};
+
+constexpr auto aligned_layout = [](auto& each) {
+  each.column("from", &Aligned::Edge::from);
+  each.column("to", &Aligned::Edge::to);
+  each.column("in", &Aligned::Edge::in);
+};
+
+struct TrialRecord : study::Cell, study::Outcome {
+  std::int64_t repetition = 0;
+};
+
+constexpr auto trial_layout = [](auto& each) {
+  each.column("model", &TrialRecord::model);
+  each.column("engine", &TrialRecord::engine);
+  each.column("n", &TrialRecord::n);
+  each.column("degree", &TrialRecord::degree);
+  each.column("rho", &TrialRecord::rho);
+  each.column("repetition", &TrialRecord::repetition);
+  each.column("accuracy", &TrialRecord::accuracy);
+  each.column("verdict", &TrialRecord::verdict);
+  each.column("common_edges", &TrialRecord::common_edges);
+  each.column("candidates", &TrialRecord::candidates);
+  each.column("seconds", &TrialRecord::seconds);
+};
+
+bool below(std::int64_t index, std::int64_t count) { return index >= 0 && index < count; }
+
+StoredMatch read_match(const Group& root) {
+  StoredMatch match;
+  const Group group = read_columns(root, "match", match.rows, row_layout);
+  match.verdict = group.text("verdict");
+  match.summary_text = group.text("summary");
+  match.summary_json = group.text("report");
+  Aligned& aligned = match.aligned;
+  aligned.rows =
+      read_columns(root, "aligned", aligned.edges, aligned_layout).read<std::int32_t>("rows");
+
+  for (const NamedRow& row : match.rows)
+    require(row.confidence >= 0 && row.confidence < 1.001, "match");
+  for (const auto row : aligned.rows) require(below(row, std::ssize(match.rows)), "aligned");
+  return match;
+}
+
+bool is_word(const std::string& text) {
+  return std::ranges::all_of(text, [](char c) { return c >= 'a' && c <= 'z'; });
+}
+
+void write_store(const fs::path& path, const Header& header,
+                 const std::function<void(const Group&)>& fill) {
+  io::hdf5::write_file(path, [&](const Group& root) {
+    root.set_text("format", format_name(header.kind));
+    root.set_integer("format_version", format_version);
+    root.set_text("program_version", header.program_version);
+    write_columns<Field>(root, "settings", {header.settings.begin(), header.settings.end()},
+                         field_layout);
+    write_columns<Field>(root, "inputs", {header.inputs.begin(), header.inputs.end()},
+                         field_layout);
+    fill(root);
+  });
+}
+
+Header read_store(const fs::path& path, Kind kind, const std::function<void(const Group&)>& use) {
+  Header header;
+  try {
+    io::hdf5::read_file(path, [&](const Group& root) {
+      const auto found = kind_in(root);
+      if (!found) throw InputError(path, "this is not a corrmatch store");
+      if (found != kind) {
+        throw InputError(path, kind == Kind::run ? "it holds a study, not a run"
+                                                 : "it holds a run, not a study");
+      }
+      if (const auto version = root.integer("format_version"); version > format_version) {
+        throw InputError(path,
+                         fmt::format("its format version is {}, and this corrmatch reads up to {}",
+                                     version, format_version));
+      }
+      header = {kind, root.text("program_version"), read_fields(root, "settings"),
+                read_fields(root, "inputs")};
+      use(root);
+    });
+  } catch (const Damaged& damaged) {
+    throw InputError(path, fmt::format("'{}' is damaged", damaged.item));
+  }
+  return header;
+}
+
+}  // namespace
+
+std::optional<Kind> kind_of(const fs::path& path) {
+  std::optional<Kind> kind;
+  if (!fs::is_regular_file(path)) return kind;
+  try {
+    io::hdf5::read_file(path, [&](const Group& root) { kind = kind_in(root); });
+  } catch (const InputError&) {
+    return std::nullopt;
+  }
+  return kind;
+}
+
+void write_run(const fs::path& path, const Header& header, std::int64_t ranks,
+               const SearchState& state, const StoredMatch* match) {
+  write_store(path, header, [&](const Group& root) {
+    root.set_integer("ranks", ranks);
+    root.set_number("seconds", state.seconds);
+    write_columns(root, "candidates", state.candidates, candidate_layout);
+    write_columns(root, "leaders", state.leaders, leader_layout);
+    if (match == nullptr) return;
+    const Group group = write_columns(root, "match", match->rows, row_layout);
+    group.set_text("verdict", match->verdict);
+    group.set_text("summary", match->summary_text);
+    group.set_text("report", match->summary_json);
+    write_columns(root, "aligned", match->aligned.edges, aligned_layout)
+        .write("rows", match->aligned.rows);
+  });
+}
+
+StoredRun read_run(const fs::path& path) {
+  StoredRun run;
+  SearchState& state = run.state;
+  run.header = read_store(path, Kind::run, [&](const Group& root) {
+    run.ranks = root.integer("ranks");
+    state.seconds = root.number("seconds");
+    read_columns(root, "candidates", state.candidates, candidate_layout);
+    read_columns(root, "leaders", state.leaders, leader_layout);
+    if (root.has("match")) run.match = read_match(root);
+
+    require(below(run.ranks, most_ranks), "ranks");
+    for (const auto& candidate : state.candidates)
+      require(below(candidate.rank, most_ranks), "rank");
+    for (const Leader& leader : state.leaders) {
+      require(below(leader.candidate, std::ssize(state.candidates)), "leaders");
+    }
+  });
+  return run;
+}
+
+void write_study(const fs::path& path, const StoredStudy& study) {
+  std::vector<TrialRecord> records;
+  for (const auto& [trial, outcome] : study.outcomes) {
+    records.push_back({trial.cell, outcome, trial.repetition});
+  }
+  write_store(path, study.header, [&](const Group& root) {
+    root.set_number("success", study.success);
+    write_columns(root, "trials", records, trial_layout);
+  });
+}
+
+StoredStudy read_study(const fs::path& path) {
+  StoredStudy study;
+  study.header = read_store(path, Kind::study, [&](const Group& root) {
+    study.success = root.number("success");
+    std::vector<TrialRecord> records;
+    read_columns(root, "trials", records, trial_layout);
+    for (const TrialRecord& record : records) {
+      require(is_word(record.model) && is_word(record.engine) && record.degree >= 0 &&
+                  record.rho >= 0 && record.seconds >= 0,
+              "trials");
+      study.outcomes.emplace(study::Trial{record, record.repetition}, record);
+    }
+  });
+  return study;
+}
+
+void merge_study(const fs::path& path, StoredStudy& study) {
+  StoredStudy part = read_study(path);
+  check_compatible(part.header, study.header, path);
+  study.outcomes.merge(part.outcomes);
+}
+
+}  // namespace corrmatch::store

@@ -7,23 +7,23 @@
 #include <utility>
 
 #include "engines/sets/trace.hpp"
+#include "search/orientation.hpp"
 
 namespace corrmatch::cli {
 namespace {
 
 using Json = nlohmann::ordered_json;
 
-sets::Trace run_trace(const Input& input, const Settings& settings, std::vector<Pair> guessed,
-                      const Matching& truth) {
+sets::Trace run_trace(const Input& input, const Settings& settings,
+                      const std::vector<Pair>& guessed, const Matching& truth) {
   const Problem problem = make_problem(input);
   std::vector<Pair> true_pairs;
   for (Vertex u = 0; u < std::ssize(truth); ++u) {
     if (truth[u] != no_vertex) true_pairs.push_back({u, truth[u]});
   }
-  if (!problem.swapped) return sets::trace(problem, settings, guessed, true_pairs);
-  for (Pair& pair : guessed) std::swap(pair.a, pair.b);
-  for (Pair& pair : true_pairs) std::swap(pair.a, pair.b);
-  sets::Trace trace = sets::trace(problem, settings, guessed, true_pairs);
+  sets::Trace trace = sets::trace(problem, settings, search::reoriented(problem, guessed),
+                                  search::reoriented(problem, true_pairs));
+  if (!problem.swapped) return trace;
   for (sets::RoundTrace& round : trace.rounds) {
     std::swap(round.sizes[0], round.sizes[1]);
     std::swap(round.gram_spectra[0], round.gram_spectra[1]);

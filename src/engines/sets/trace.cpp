@@ -9,6 +9,7 @@
 #include "engines/sets/directions.hpp"
 #include "engines/sets/finish.hpp"
 #include "engines/sets/iteration.hpp"
+#include "graph/models.hpp"
 #include "graph/overlap.hpp"
 
 namespace corrmatch::sets {
@@ -52,29 +53,38 @@ RoundTrace describe_round(const Parameters& parameters, const Round& round) {
   return out;
 }
 
-Signal measure_signal(const Round& round, std::span<const Pair> truth) {
+double correlation_under(std::span<const Pair> truth, const Matrix& a, const Matrix& b) {
+  double products = 0;
+  std::array<double, 2> squares{};
+  for (const auto& [u, v] : truth) {
+    products += std::inner_product(a.row(u), a.row(u) + a.columns(), b.row(v), 0.0);
+    squares[0] += std::inner_product(a.row(u), a.row(u) + a.columns(), a.row(u), 0.0);
+    squares[1] += std::inner_product(b.row(v), b.row(v) + b.columns(), b.row(v), 0.0);
+  }
+  return products == 0 ? 0 : products / std::sqrt(squares[0] * squares[1]);
+}
+
+/// A seed's degree into its own neighbourhood is about √n, so the degrees count only in `sought`.
+Signal measure_signal(const Round& round, std::span<const Pair> truth,
+                      std::span<const Pair> sought) {
   const auto& [a, b] = round.sides;
   Matrix p = products_under(truth, a.standard, b.standard);
   for (int k = 0; k < p.rows(); ++k) {
     for (int l = 0; l < k; ++l) p(k, l) = p(l, k) = (p(k, l) + p(l, k)) / 2;
   }
-  const double variance = std::sqrt(mean_diagonal(mean_products(a.degrees, a.degrees)) *
-                                    mean_diagonal(mean_products(b.degrees, b.degrees)));
-  const double covariance = mean_diagonal(products_under(truth, a.degrees, b.degrees));
-  return {mean_diagonal(p), variance > 0 ? covariance / variance : 0, eigenvalues(p)};
+  return {mean_diagonal(p), correlation_under(sought, a.degrees, b.degrees), eigenvalues(p)};
 }
 
-double share_found(const Matching& matching, std::span<const Pair> seeds,
-                   std::span<const Pair> truth) {
-  const Matching seeded = matching_of(seeds, static_cast<Vertex>(matching.size()));
-  double sought = 0;
-  double found = 0;
+/// The true pairs that have no vertex of a seed.
+std::vector<Pair> sought_pairs(const Problem& problem, std::span<const Pair> seeds,
+                               std::span<const Pair> truth) {
+  const Matching forward = matching_of(seeds, problem.a.size());
+  const Matching back = inverse(forward, problem.b.size());
+  std::vector<Pair> sought;
   for (const Pair& pair : truth) {
-    if (seeded[pair.a] != no_vertex) continue;
-    ++sought;
-    if (matching[pair.a] == pair.b) ++found;
+    if (forward[pair.a] == no_vertex && back[pair.b] == no_vertex) sought.push_back(pair);
   }
-  return sought > 0 ? found / sought : 1;
+  return sought;
 }
 
 }  // namespace
@@ -90,15 +100,17 @@ Trace trace(const Problem& problem, const Settings& settings, std::span<const Pa
   const std::vector<Round> rounds = iteration.run(seeds, no_poll);
 
   Trace result{parameters.remarks, {}, measure_conditions(rounds, truth)};
+  const std::vector<Pair> sought = sought_pairs(problem, seeds, truth);
   Matrix scores;
   for (std::size_t t = 0; t < rounds.size(); ++t) {
     const auto so_far = std::span(rounds).first(t + 1);
     RoundTrace& round = result.rounds.emplace_back(describe_round(parameters, rounds[t]));
     round.log10_delta = log10_delta(so_far, parameters.law.n);
     if (truth.empty()) continue;
-    round.measured = measure_signal(rounds[t], truth);
-    round.share_right =
-        share_found(finish(parameters, so_far, seeds, scores, no_poll), seeds, truth);
+    round.measured = measure_signal(rounds[t], truth, sought);
+    if (sought.empty()) continue;
+    round.share_right = share_right(finish(parameters, so_far, seeds, scores, no_poll),
+                                    matching_of(sought, problem.a.size()));
   }
   return result;
 }

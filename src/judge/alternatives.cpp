@@ -1,0 +1,43 @@
+#include "judge/alternatives.hpp"
+
+#include <algorithm>
+
+#include "graph/overlap.hpp"
+
+namespace corrmatch::judge {
+
+std::vector<ScoredPair> list_alternatives(const Overlay& overlay, const Peers& peers,
+                                          const Posterior& posterior,
+                                          const std::vector<float>& trust,
+                                          const std::vector<float>& confidence, Vertex count) {
+  const Vertex size_b = overlay.problem.b.size();
+  const Adjacency equals = peers.lists(count);
+  const Matching holders = inverse(overlay.matching, size_b);
+  std::vector<Vertex> open;
+  for (Vertex y = 0; y < size_b; ++y) {
+    if (holders[y] == no_vertex || !overlay.given[holders[y]]) open.push_back(y);
+  }
+  std::vector<Vertex> listed_for(size_b, no_vertex);
+  std::vector<ScoredPair> all;
+  std::vector<ScoredPair> row;
+  for (Vertex u = 0; u < std::ssize(confidence); ++u) {
+    const auto offer = [&](Vertex y, double probability) {
+      if (std::exchange(listed_for[y], u) != u) row.push_back({u, y, probability});
+    };
+    row.clear();
+    offer(overlay.matching[u], confidence[u]);
+    if (!overlay.given[u]) {
+      for (const Vertex y : equals.neighbours(u)) offer(y, confidence[u]);
+      for (const auto [y, probability] : posterior.rivals[u]) offer(y, trust[u] * probability);
+      // No neighbour voted for the rest, and any of them is as good as another.
+      for (std::size_t i = 0; i < open.size() && std::ssize(row) < count; ++i) offer(open[i], 0);
+    }
+    std::stable_sort(row.begin(), row.end(),
+                     [](const auto& x, const auto& y) { return x.score > y.score; });
+    all.insert(all.end(), row.begin(),
+               row.begin() + std::min<std::ptrdiff_t>(count, std::ssize(row)));
+  }
+  return all;
+}
+
+}  // namespace corrmatch::judge

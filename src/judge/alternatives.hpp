@@ -1,0 +1,17 @@
+// The likeliest partners of each row.
+#pragma once
+
+#include <vector>
+
+#include "judge/swaps.hpp"
+
+namespace corrmatch::judge {
+
+/// `count` partners for each row, or all of B if it has fewer, likeliest first. A row's own partner
+/// wins ties. A seed has no other. `trust` scales the rivals as it scaled `confidence`.
+std::vector<ScoredPair> list_alternatives(const Overlay& overlay, const Peers& peers,
+                                          const Posterior& posterior,
+                                          const std::vector<float>& trust,
+                                          const std::vector<float>& confidence, Vertex count);
+
+}  // namespace corrmatch::judge

@@ -1,0 +1,71 @@
+// The evidence for a matching: the log likelihood ratio of "the graphs are correlated under it"
+// against "they are independent, with their own degrees and clusters", less the logarithm of the
+// number of matchings that the search could have returned. By Markov's inequality, the best
+// matching of independent model graphs has evidence E with probability about exp(−E) at most.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "corrmatch/judgement.hpp"
+#include "graph/problem.hpp"
+#include "judge/prior.hpp"
+#include "judge/traits.hpp"
+
+namespace corrmatch::judge {
+
+/// A matching, laid over the skeletons.
+struct Overlay {
+  Overlay(const Problem& graphs, const Matching& partners);
+
+  const Problem& problem;
+  const Matching& matching;
+  Traits traits;
+  Prior prior;
+  std::vector<bool> given;          ///< For each row: it is one of the user's seeds.
+  std::vector<std::int32_t> image;  ///< For each arc of A, its arc in B, or -1.
+
+  /// The mean expectedness of an arc of A and an arc of B.
+  float expected(std::size_t in_a, std::size_t in_b) const {
+    return (traits.a.expected(in_a) + traits.b.expected(in_b)) / 2;
+  }
+};
+
+/// Pairs of matched vertices, by which graphs have an edge there.
+struct Table {
+  double pairs = 0;
+  double a = 0;
+  double b = 0;
+  double both = 0;
+
+  /// Half an edge in each cell keeps these finite.
+  double log_odds_ratio() const;
+  double log_missing_from_a() const;  ///< The share of B's edges that are not common.
+  double log_missing_from_b() const;
+  /// The G statistic, halved; 0 unless there are more common edges than chance gives.
+  double log_likelihood_ratio() const;
+  double correlation() const;
+  /// Both graphs have the same edges, which may be none.
+  bool identical() const { return both == a && both == b; }
+};
+
+/// The evidence of some rows, from the edges among them.
+struct Weighing {
+  Table table;
+  /// By grade in A, then in B: what the grades add to the log odds ratio of a common edge.
+  std::vector<float> grade_odds;
+  double log_ratio = 0;
+  double log_choices = 0;
+  std::vector<Vertex> common;  ///< For each row, its common edges.
+  std::vector<float> shares;   ///< For each row, its part of the evidence.
+
+  double evidence() const { return log_ratio - log_choices; }
+};
+
+/// `chosen` marks the rows to weigh, and the evidence pays for that choice. Empty: all rows.
+Weighing weigh(const Overlay& overlay, const std::vector<bool>& chosen = {});
+
+/// Averages values of the rows over common edges, `rounds` times.
+std::vector<float> spread(const Overlay& overlay, std::vector<float> values, int rounds);
+
+}  // namespace corrmatch::judge

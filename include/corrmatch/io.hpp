@@ -23,6 +23,7 @@ struct ReadOptions {
   std::vector<std::string> columns{};   ///< Of an edge's two ends: names, or numbers from 1.
   std::string weight_column{};          ///< A column or an attribute. It implies `weighted`.
   std::string layer_column{};           ///< A column or an attribute. It implies `layers`.
+  std::string names{};                  ///< The attribute that names the vertices, or "id".
   std::optional<std::int64_t> graph{};  ///< Which of a file's several graphs, from 1.
 };
 

@@ -64,6 +64,7 @@ std::vector<Setting> graph_options(GraphOptions& options) {
       {"columns", "The columns of an edge's ends, by name or number, as in 2,3", &options.columns},
       {"weight-column", "The column or attribute with the weights", &options.read.weight_column},
       {"layer-column", "The column or attribute with the edge types", &options.read.layer_column},
+      {"names", "The attribute that names the vertices, or id", &options.read.names},
       {"graph", "Which graph of a file that holds several, from 1; or A's,B's", &options.graph},
   };
 }

@@ -1,5 +1,6 @@
 #include "cli/outputs.hpp"
 
+#include "io/write_graphml.hpp"
 #include "io/write_table.hpp"
 
 namespace corrmatch::cli {
@@ -7,8 +8,9 @@ namespace corrmatch::cli {
 std::vector<Setting> output_options(OutputOptions& options) {
   return {
       {"o,output", "The match: tab-separated, or for spreadsheets if named .csv", &options.match},
-      {"alternatives-output", "The likeliest partners of each vertex (see --alternatives)",
-       &options.alternatives}};
+      {"alternatives-output", "The file for --alternatives, in the form of a match",
+       &options.alternatives},
+      {"aligned", "Write the union of the aligned graphs as GraphML", &options.aligned}};
 }
 
 std::vector<std::string> output_paths(const OutputOptions& options) {
@@ -17,11 +19,22 @@ std::vector<std::string> output_paths(const OutputOptions& options) {
   return paths;
 }
 
+void check_outputs(const OutputOptions& options, const Settings& settings) {
+  if ((settings.alternatives > 0) == options.alternatives.empty()) {
+    throw InputError("--alternatives K and --alternatives-output FILE need each other");
+  }
+  const std::vector<std::string> paths = output_paths(options);
+  if (std::count(paths.begin(), paths.end(), "-") + (options.match.empty() ? 1 : 0) > 1) {
+    throw InputError("only one of -o, --alternatives-output and --aligned can be standard output");
+  }
+}
+
 void write_outputs(const OutputOptions& options, const Input& input, const Result& result) {
   io::write_match(options.match, input.a, input.b, result.rows);
   if (!options.alternatives.empty()) {
     io::write_match(options.alternatives, input.a, input.b, result.alternatives);
   }
+  if (!options.aligned.empty()) io::write_aligned(options.aligned, input.a, input.b, result.rows);
 }
 
 }  // namespace corrmatch::cli

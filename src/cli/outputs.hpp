@@ -19,6 +19,9 @@ std::vector<Setting> output_options(OutputOptions& options);
 /// The files that `write_outputs` will write, for checking before the search.
 std::vector<std::string> output_paths(const OutputOptions& options);
 
+/// Throws `InputError` for options that do not go together.
+void check_outputs(const OutputOptions& options, const Settings& settings);
+
 void write_outputs(const OutputOptions& options, const Input& input, const Result& result);
 
 }  // namespace corrmatch::cli

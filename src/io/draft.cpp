@@ -34,10 +34,7 @@ Vertex Draft::vertex_count(const Text& text, std::string_view field) const {
 }
 
 void Draft::number_vertices(Vertex count, Vertex first) {
-  for (Vertex u = 0; u < count; ++u) {
-    const fmt::format_int name(first + u);
-    names.add({name.data(), name.size()});
-  }
+  names = NameTable(numbered_names(count, first));
 }
 
 void Draft::use_labels(const std::vector<std::string>& labels) {
@@ -47,6 +44,9 @@ void Draft::use_labels(const std::vector<std::string>& labels) {
   }
   if (renamed.size() == names.size()) {
     names = std::move(renamed);
+  } else if (!options.names.empty() && options.names != "id") {
+    throw InputError(file, "the attribute " + cite(options.names) +
+                               " does not give every vertex a name of its own");
   } else if (renamed.size() > 0) {
     notes.emplace_back("some labels are missing or repeated, so the vertices go by their ids");
   }
@@ -92,6 +92,12 @@ GraphFile Draft::finish(std::string format) && {
   if (!weights_.empty()) weights_.resize(edges.size(), 1);
   if (!layers_.empty() && layers_.size() < edges.size()) {
     layers_.resize(edges.size(), layer_names_.add(""));
+  }
+  for (const auto& [choice, found] : {std::pair(options.weight_column, !weights_.empty()),
+                                      {options.layer_column, !layers_.empty()}}) {
+    if (!choice.empty() && !found && !edges.empty()) {
+      throw InputError(file, "the edges have no column or attribute " + cite(choice));
+    }
   }
   if (wants_weights() && weights_.empty()) notes.emplace_back("the file has no weights");
   if (wants_layers() && layers_.empty()) notes.emplace_back("the file has no edge types");

@@ -48,6 +48,10 @@ class Draft {
 
   /// Reads a count of vertices from `field`, a part of `text`.
   Vertex vertex_count(const Text& text, std::string_view field) const;
+  /// Reads a vertex that is given by its place, counting from 1.
+  Vertex vertex(const Text& text, std::string_view field) const {
+    return static_cast<Vertex>(text.integer(field, 1, names.size(), "a vertex") - 1);
+  }
   /// Names the vertices by counting from `first`.
   void number_vertices(Vertex count, Vertex first);
   /// Renames the vertices, in order, if every label is there and no two are equal.

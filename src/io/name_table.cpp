@@ -24,22 +24,33 @@ std::uint64_t four_bytes(const char* bytes) {
 
 }  // namespace
 
+Names numbered_names(Vertex count, Vertex first) {
+  std::vector<std::uint64_t> offsets{0};
+  std::vector<char> text;
+  for (Vertex u = 0; u < count; ++u) {
+    const std::string name = std::to_string(first + u);
+    text.insert(text.end(), name.begin(), name.end());
+    offsets.push_back(text.size());
+  }
+  return {std::move(offsets), std::move(text)};
+}
+
 NameTable::NameTable() { make_room(0); }
 
-NameTable::NameTable(const Graph& graph) {
-  make_room(graph.size());
-  std::array<std::string_view, batch> names;
+NameTable::NameTable(const Names& names) {
+  const auto count = static_cast<Vertex>(names.offsets.size() - 1);
+  make_room(count);
+  std::array<std::string_view, batch> some;
   std::array<Vertex, batch> numbers{};
-  for (Vertex u = 0; u < graph.size();) {
-    if (graph.names.empty()) {
-      add(graph.name(u++));
-      continue;
-    }
-    std::size_t count = 0;
-    while (count < batch && u < graph.size()) names[count++] = graph.names[u++];
-    add(std::span(names).first(count), numbers);
+  for (Vertex u = 0; u < count;) {
+    std::size_t taken = 0;
+    while (taken < batch && u < count) some[taken++] = names[u++];
+    add(std::span(some).first(taken), numbers);
   }
 }
+
+NameTable::NameTable(const Graph& graph)
+    : NameTable(graph.names.empty() ? numbered_names(graph.size(), 0) : graph.names) {}
 
 NameTable::Slot NameTable::key_of(std::string_view name) {
   const std::size_t size = name.size();

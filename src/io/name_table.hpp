@@ -11,9 +11,14 @@
 
 namespace corrmatch::io {
 
+/// The names "first", "first + 1" and so on.
+Names numbered_names(Vertex count, Vertex first);
+
 class NameTable {
  public:
   NameTable();
+  /// A repeated name counts once.
+  explicit NameTable(const Names& names);
   /// The graph's names, or its numbers as text when it has none.
   explicit NameTable(const Graph& graph);
 

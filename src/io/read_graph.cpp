@@ -1,20 +1,126 @@
-// Choosing a file's parser.
+// Choosing a file's parser: by the option, else by its first words, else by its name. What is left
+// is a table, whose shape tells a matrix from a list of edges.
+#include <fmt/format.h>
+
+#include <array>
+
 #include "io/formats/formats.hpp"
 #include "io/table.hpp"
 
 namespace corrmatch {
+namespace io {
+namespace {
 
-GraphFile io::parse_graph(const std::string& file, std::string bytes, const ReadOptions& options) {
-  Draft draft(file, options);
-  std::string format;
-  {
-    const Text text(file, std::move(bytes));
-    format = parse_edge_list(open_rows(text, options.separator), draft);
+struct Format {
+  std::string_view name;
+  std::string_view extensions;
+  void (*parse)(const Text&, Draft&);
+};
+
+constexpr std::array<Format, 10> formats{{{"adjlist", "adjlist", parse_adjacency_list},
+                                          {"matrix", "", parse_matrix},
+                                          {"mtx", "mtx", parse_matrix_market},
+                                          {"graphml", "graphml", parse_graphml},
+                                          {"gml", "gml", parse_gml},
+                                          {"pajek", "paj", parse_pajek},
+                                          {"metis", "graph metis", parse_metis},
+                                          {"leda", "gw lgr", parse_leda},
+                                          {"sif", "sif", parse_sif},
+                                          {"graph6", "g6 s6 d6", parse_graph6}}};
+constexpr std::string_view edge_lists = "edges csv tsv snap konect";
+constexpr std::string_view all_names =
+    "edges, matrix, adjlist, npy, mtx, graphml, gml, pajek, metis, leda, sif, graph6 and hdf5";
+
+/// What the first words of the text say that it is, or "".
+std::string_view format_in_text(const Text& text) {
+  std::string_view rest = trim(text.body());
+  const std::string start = lower(rest.substr(0, 32));
+  if (start.starts_with("%%matrixmarket") || start.starts_with("%matrixmarket")) return "mtx";
+  if (start.starts_with("<?xml") || start.starts_with("<graphml") || start.starts_with("<!")) {
+    return "graphml";
   }
+  if (start.starts_with(">>graph6<<")) return "graph6";
+  while (is_marked(rest)) {
+    take_line(rest);
+    rest = trim(rest);
+  }
+  std::string_view words = rest;
+  const std::string first = lower(take_word(words));
+  const std::string_view second = take_word(words);
+  if (is_among(first, "*vertices *network")) return "pajek";
+  if (first == "leda.graph") return "leda";
+  const std::string_view top = rest.substr(0, 500);
+  const bool has_list = top.find('[') != std::string_view::npos;
+  if (first == "graph[" || (first == "graph" && second.starts_with('[')) ||
+      (is_among(first, "creator version") && has_list)) {
+    return "gml";
+  }
+  const bool opens_block = top.find('{') != std::string_view::npos;
+  if (is_among(first, "graph digraph strict digraph{ graph{") && opens_block &&
+      top.find("{'") == std::string_view::npos && top.find("{}") == std::string_view::npos) {
+    return "DOT";
+  }
+  if (first == "{" || first == "[" || first.starts_with("{\"") || first.starts_with("[{") ||
+      first.starts_with("[[")) {
+    return "JSON";
+  }
+  while (rest.starts_with("c ") || rest.starts_with("c\n")) take_line(rest);
+  if (take_word(rest) == "p" && is_among(take_word(rest), "edge col sp max") &&
+      to_integer(take_word(rest)) && to_integer(take_word(rest))) {
+    return "DIMACS";
+  }
+  constexpr std::size_t too_long_for_chance = 6;  // A shorter name may be valid graph6.
+  return first.size() >= too_long_for_chance && is_graph6(trim(top).substr(0, first.size())) &&
+                 (second.empty() || is_graph6(second))
+             ? "graph6"
+             : "";
+}
+
+std::string parse_text(const Text& text, Draft& draft) {
+  const ReadOptions& options = draft.options;
+  const std::string extension = extension_of(text.file());
+  std::string name = lower(options.format);
+  if (name.empty()) name = format_in_text(text);
+  if (name.empty() && is_among(extension, "dl lgl gdf gexf vna nwb tlp")) name = extension;
+  for (const Format& format : formats) {
+    if (name.empty() ? is_among(extension, format.extensions) : name == format.name) {
+      format.parse(text, draft);
+      return std::string(format.name);
+    }
+  }
+  if (!name.empty() && !is_among(name, edge_lists)) {
+    throw InputError(text.file(), fmt::format("the format {} is not read. The formats are {}",
+                                              cite(name), all_names));
+  }
+  const Rows rows = open_rows(text, options.separator);
+  if (name != "edges" && options.columns.empty() && is_matrix(rows)) {
+    parse_matrix(text, draft);
+    return "matrix";
+  }
+  return parse_edge_list(rows, draft);
+}
+
+}  // namespace
+
+GraphFile parse_graph(const std::string& file, std::string bytes, const ReadOptions& options) {
+  Draft draft(file, options);
+  std::string format = "npy";
+  if (options.format == format || bytes.starts_with("\x93NUMPY")) {
+    parse_npy(std::exchange(bytes, {}), draft);
+  } else if (bytes.starts_with("\x89HDF")) {
+    throw InputError(file, "HDF5 is read from an unzipped file named .h5, or with --format hdf5");
+  } else {
+    format = parse_text(Text(file, std::move(bytes)), draft);
+  }
+  if (draft.graphs == 1) draft.choose_graph(1);
   return std::move(draft).finish(format);
 }
 
+}  // namespace io
+
 GraphFile read_graph(const std::filesystem::path& path, const ReadOptions& options) {
+  const std::string format = options.format.empty() ? io::extension_of(path) : options.format;
+  if (io::is_among(format, "h5 hdf5")) return io::load_hdf5(path, options);
   return io::parse_graph(io::display_name(path), io::read_bytes(path), options);
 }
 

@@ -34,6 +34,11 @@ class Rows {
 
   /// Moves to the next row that has a field, and returns false at the end.
   bool next();
+  /// The same where "#tag" and "%tag" are comments too.
+  bool next_data() {
+    while (next() && doubtful()) continue;
+    return size() > 0;
+  }
 
   /// Up to the last field that is not empty.
   std::size_t size() const { return fields_.size(); }

@@ -92,7 +92,7 @@ Header commented_header(const Rows& rows) {
   }
   Rows row(rows.text(), comment, rows.separator());
   Rows data = rows;
-  while (data.next() && (data.doubtful() || data.size() < 2)) continue;
+  while (data.next_data() && data.size() < 2) continue;
   const bool fits = row.next() && row.size() == data.size() && is_header(row, data);
   return fits ? Header(row) : Header();
 }
@@ -188,7 +188,7 @@ Table open_table(Rows rows, const ReadOptions& options) {
 
 bool begins_like_header(const Table& table) {
   Rows top = table.rows;
-  while (top.next() && top.doubtful()) continue;
+  top.next_data();
   const std::string_view first = top[table.first];
   const std::string_view second = top[table.second];
   if (!any_later(top, [](const Rows&) { return true; })) return false;

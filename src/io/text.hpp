@@ -1,6 +1,7 @@
 // A file's contents in memory, and the small steps that every parser takes on them.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <filesystem>
 #include <optional>
@@ -29,6 +30,10 @@ class Text {
 
   const std::string& file() const { return file_; }
   std::string_view body() const { return body_; }
+  /// The text from a byte on, or nothing past the end.
+  std::string_view at(std::size_t offset) const {
+    return body().substr(std::min(offset, body_.size()));
+  }
   std::int64_t line_of(std::string_view part) const;
 
   /// Throws `InputError` for the line where `part` begins.

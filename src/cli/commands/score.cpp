@@ -6,6 +6,7 @@
 #include "cli/command.hpp"
 #include "cli/facts.hpp"
 #include "cli/inputs.hpp"
+#include "graph/comparable.hpp"
 #include "graph/models.hpp"
 #include "io/pairs.hpp"
 
@@ -52,29 +53,13 @@ class Components {
   std::pair<Vertex, Vertex> largest_{0, 0};
 };
 
-/// Drops the direction and the layers that only one graph has.
-void make_comparable(Graph& a, Graph& b) {
-  const bool directed = a.directed && b.directed;
-  const bool layered = a.layers.size() > 1 && b.layers.size() > 1;
-  for (Graph* graph : {&a, &b}) {
-    if (graph->directed != directed || (!layered && graph->layers.size() > 1)) {
-      EdgeList list = edge_list(*graph);
-      list.directed = directed;
-      if (!layered) list.layers.clear();
-      *graph = make_graph(std::move(list));
-    }
-    if (!layered) graph->layers.front().name.clear();
-  }
-}
-
 /// Calls `visit(u, v)` for each edge of A that the matching maps onto an edge of B.
 template <class Visit>
 void for_common_edges(const Graph& a, const Graph& b, const Matching& matching,
                       const Visit& visit) {
   for (const Layer& layer : a.layers) {
-    const auto other = std::find_if(b.layers.begin(), b.layers.end(),
-                                    [&](const Layer& each) { return each.name == layer.name; });
-    for (Vertex u = 0; u < a.size() && other != b.layers.end(); ++u) {
+    const Layer* other = find_layer(b, layer.name);
+    for (Vertex u = 0; u < a.size() && other != nullptr; ++u) {
       if (matching[u] == no_vertex) continue;
       for (const Vertex v : layer.out.neighbours(u)) {
         if ((a.directed || u < v) && other->out.find(matching[u], matching[v]) >= 0) visit(u, v);

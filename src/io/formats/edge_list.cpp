@@ -66,7 +66,7 @@ class EdgeListReader {
   std::string read() {
     Rows row = table_.rows;
     if (!has_header() && !draft_.options.header && begins_like_header(table_)) {
-      while (row.next() && row.doubtful()) continue;
+      row.next_data();
       row.fail(header_advice(row));
     }
     const std::string_view rest = row.rest();

@@ -261,7 +261,8 @@ TEST_CASE("beta is drawn again until Lemma 2.2 holds") {
   int draws = 0;
   for (int trial = 0; trial < 10; ++trial) {
     Round round;
-    draw_beta(parameters, std::vector(24, 0.5F), 8, random, round);
+    draw_beta(
+        parameters, std::vector(24, 0.5F), 8, random, [] {}, round);
     CHECK(share_in_band(eigenvalues(round.predicted.phi), 1, 0.1) >= 0.75);
     CHECK(share_in_band(eigenvalues(round.predicted.psi), round.predicted.epsilon, 0.1) >= 0.75);
     draws += round.draws;

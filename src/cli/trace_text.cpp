@@ -3,6 +3,7 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
 #include <nlohmann/json.hpp>
 #include <utility>
 
@@ -34,7 +35,8 @@ sets::Trace run_trace(const Input& input, const Settings& settings,
 std::string quartiles(const std::vector<float>& rising) {
   std::string text;
   for (std::size_t i = 0; i <= 4; ++i) {
-    text += fmt::format("{:7.2f}", rising[i * (rising.size() - 1) / 4]);
+    const float value = rising[i * (rising.size() - 1) / 4];
+    text += fmt::format("{:7.2f}", std::abs(value) < 0.005F ? 0 : value);  // Never -0.00.
   }
   return text;
 }

@@ -29,15 +29,17 @@ std::string memory(double bytes) {
 std::string duration(double seconds) {
   if (seconds < 1) return fmt::format("{:.3g} ms", seconds * 1e3);
   if (seconds < 600) return fmt::format("{:.3g} s", seconds);
-  return seconds < 36000 ? fmt::format("{:.0f} min", seconds / 60)
-                         : fmt::format("{:.3g} h", seconds / 3600);
+  if (seconds < 36000) return fmt::format("{:.0f} min", seconds / 60);
+  if (seconds < 360000) return fmt::format("{:.0f} h", seconds / 3600);
+  return fmt::format("{:.3g} days", seconds / 86400);
 }
 
 std::string engine_text(const EnginePlan& engine) {
   std::string text =
       engine.refusal.empty()
-          ? fmt::format("{}: up to {} candidates of about {} each, in {}\n", engine.engine,
-                        engine.candidates, duration(engine.seconds_each), memory(engine.bytes))
+          ? fmt::format("{}: about {} and {} for each candidate; default budget {}\n",
+                        engine.engine, duration(engine.seconds_each), memory(engine.bytes),
+                        engine.candidates)
           : fmt::format("{}: cannot run: {}\n", engine.engine, engine.refusal);
   for (const std::string& remark : engine.remarks) text += "  " + remark + "\n";
   return text;

@@ -174,10 +174,11 @@ double share_in_band(std::span<const float> values, double centre, double band) 
 }
 
 Matrix draw_beta(const Parameters& parameters, std::span<const float> signal, int count,
-                 Random& random, Round& next) {
+                 Random& random, const std::function<void()>& poll, Round& next) {
   Matrix best;
   double best_share = -1;
   while (next.draws < parameters.resamples && best_share < parameters.band_share) {
+    poll();
     ++next.draws;
     Matrix beta(count, static_cast<int>(signal.size()));
     for (int k = 0; k < count; ++k) {

@@ -21,9 +21,10 @@ constexpr double budget_seconds = 20;
 constexpr double least_budget = 8;
 constexpr double most_budget = 10000;
 
-/// Measured on one core: for each pair of vertices, with seeded matching; for each multiply-add of
-/// a product; and for each cube of the number of sets, in an eigendecomposition.
-constexpr double seconds_per_pair = 6e-8;
+/// Measured on one core: for each pair of vertices, in finishing; for each arc, in seeded matching;
+/// for each multiply-add of a product; and for each cube of the number of sets.
+constexpr double seconds_per_pair = 1e-8;
+constexpr double seconds_per_arc = 2e-7;
 constexpr double seconds_per_product = 5e-11;
 constexpr double seconds_per_cube = 4e-10;
 
@@ -81,7 +82,8 @@ Fit fit(const Problem& problem, const Settings& settings) {
   const double pairs = static_cast<double>(problem.a.size()) * problem.b.size();
   const double vertices = 2 * p.law.n;
   Fit result{.bytes = sizeof(float) * pairs,
-             .seconds_each = seconds_per_pair * pairs,
+             .seconds_each = seconds_per_pair * pairs +
+                             seconds_per_arc * static_cast<double>(problem.a.skeleton.arcs()),
              .remarks = p.remarks,
              .refusal = p.refusal};
   for (const double count : p.counts) {

@@ -1,8 +1,8 @@
 // The sequences of Algorithm 2, likeliest first.
 #pragma once
 
-#include <compare>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <queue>
 #include <utility>
@@ -27,7 +27,9 @@ class Guesses {
   struct Code {
     std::int64_t product = 1;
     std::vector<std::pair<int, int>> skips;  ///< A position, and the free partners that it passes.
-    friend auto operator<=>(const Code&, const Code&) = default;
+    bool operator>(const Code& other) const {
+      return product != other.product ? product > other.product : skips > other.skips;
+    }
   };
 
   void enqueue(std::vector<std::pair<int, int>> skips);

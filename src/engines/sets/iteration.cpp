@@ -122,11 +122,12 @@ Round Iteration::first_round(std::span<const Pair> seeds, Random& random) {
   return round;
 }
 
-Round Iteration::next_round(std::span<const Round> earlier, Random& random) const {
+Round Iteration::next_round(std::span<const Round> earlier, Random& random,
+                            const std::function<void()>& poll) const {
   const Round& last = earlier.back();
   Round round;
   const Matrix beta =
-      draw_beta(parameters_, last.signal, parameters_.counts[earlier.size()], random, round);
+      draw_beta(parameters_, last.signal, parameters_.counts[earlier.size()], random, poll, round);
   for (int graph = 0; graph < 2; ++graph) {
     round.sides[graph] = make_side(next_sets(last.sides[graph].degrees, beta, parameters_),
                                    round.predicted.density, parameters_.measured);
@@ -144,7 +145,8 @@ std::vector<Round> Iteration::run(std::span<const Pair> seeds, const std::functi
   Random random(seed_, iteration_stream);
   std::vector<Round> rounds;
   do {
-    rounds.push_back(rounds.empty() ? first_round(seeds, random) : next_round(rounds, random));
+    rounds.push_back(rounds.empty() ? first_round(seeds, random)
+                                    : next_round(rounds, random, poll));
     for (Side& side : rounds.back().sides) smooth(side.degrees, parameters_.smoothing, random);
     poll();
   } while (rounds.size() < parameters_.counts.size() && !rounds.back().signal.empty());

@@ -36,7 +36,8 @@ class Iteration {
 
   const Start& start(int graph, std::span<const Pair> seeds);
   Round first_round(std::span<const Pair> seeds, Random& random);
-  Round next_round(std::span<const Round> earlier, Random& random) const;
+  Round next_round(std::span<const Round> earlier, Random& random,
+                   const std::function<void()>& poll) const;
 
   Parameters parameters_;
   std::uint64_t seed_;

@@ -8,7 +8,7 @@
 
 namespace corrmatch::sets {
 
-/// The most sets in a round. Its eigendecompositions then take about a minute.
+/// The most sets in a round. The time of its eigendecompositions grows with the cube.
 inline constexpr std::int64_t max_sets = 4096;
 /// The most rounds, and the greatest depth χ. Both are far past the point where the signal is gone.
 inline constexpr std::int64_t max_rounds = 32;

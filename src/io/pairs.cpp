@@ -12,14 +12,14 @@
 namespace corrmatch::io {
 namespace {
 
-constexpr std::size_t batch = 64;
+constexpr std::size_t batch_rows = 64;
 
 struct Side {
   const NameTable& names;
   const char* graph;
   std::size_t column;
-  std::array<std::string_view, batch> fields{};
-  std::array<Vertex, batch> numbers{};
+  std::array<std::string_view, batch_rows> fields{};
+  std::array<Vertex, batch_rows> numbers{};
 };
 
 /// Also finds a name that was written for a spreadsheet, as ="007".
@@ -73,38 +73,46 @@ double score_of(const Rows& row, std::size_t column, PairKind kind) {
   return confidence;
 }
 
-/// The table, past a header if there is one.
+/// Rows that are tried with each separator, and that may hold a title and a header.
+constexpr int top_rows = 20;
+
+bool is_pair(const Rows& row, const NameTable& a, const NameTable& b) {
+  return a.find(row[0]) != no_vertex && b.find(row[1]) != no_vertex && row[2] != "confidence";
+}
+
+/// Split at the separator that gives the most pairs of vertices.
+Rows pair_rows(const Text& text, const NameTable& a, const NameTable& b) {
+  std::pair<int, char> best{0, blanks};
+  for (const char separator : {'\t', ',', ';', blanks}) {
+    Rows row = open_rows(text, std::string(1, separator));
+    int pairs = 0;
+    for (int i = 0; i < top_rows && row.next(); ++i) {
+      pairs += is_pair(row, a, b) || Header(row).ends() ? 1 : 0;
+    }
+    if (pairs > best.first) best = {pairs, separator};
+  }
+  return open_rows(text, std::string(best.first > 0 ? 1 : 0, best.second));
+}
+
+/// The table, past a title and a header if it has them.
 Table open_pairs(const Text& text, const NameTable& a, const NameTable& b,
                  std::optional<bool> header) {
-  const auto is_pair = [&](const Rows& row) {
-    return a.find(row[0]) != no_vertex && b.find(row[1]) != no_vertex;
-  };
-  for (const char separator : {'\t', ',', ';', blanks}) {
-    const Rows start(text, text.body(), separator);
-    Rows top = start;
-    if (top.next() && is_pair(top) && lower(top[2]) != "confidence") {
-      const bool tabs_and_spaces = separator == '\t' && open_rows(text, "").separator() == blanks &&
-                                   extension_of(text.file()) != "tsv" &&
-                                   top.line().find(' ') == std::string_view::npos;
-      return {.rows = tabs_and_spaces ? Rows(text, text.body(), blanks) : start, .header = {}};
-    }
+  const Rows start = pair_rows(text, a, b);
+  Rows row = start;
+  for (int i = 0; i < top_rows && row.next() && !is_pair(row, a, b); ++i) {
+    if (const auto ends = Header(row).ends()) return {row, Header(row), ends->first, ends->second};
   }
-  Table table = open_table(open_rows(text, ""), {});
-  Rows top = table.rows;
-  while (top.next() && top.doubtful() && !is_pair(top)) continue;
-  if (!table.header.names.empty() || top.size() == 0 || is_pair(top)) return table;
-  if (const Header named(top); named.ends() || header.value_or(false)) {
-    table.header = named;
-    table.rows = top;
-    std::tie(table.first, table.second) = named.ends().value_or(std::pair(0, 1));
-  } else if (!header && a.find(top[0]) == no_vertex && b.find(top[1]) == no_vertex &&
-             !is_numeric(top[0]) && a.find(top[1]) == no_vertex) {
-    top.fail(
-        fmt::format("{} is not a vertex of A. If this row is a header, give --header, or "
-                    "name the columns a and b",
-                    cite(top[0])));
+  row = start;
+  while (row.next() && row.doubtful() && !is_pair(row, a, b)) continue;
+  if (row.size() == 0 || is_pair(row, a, b)) return {start, {}};
+  if (header.value_or(false)) return {row, Header(row)};
+  if (!header && !is_numeric(row[0]) && a.find(row[0]) == no_vertex &&
+      b.find(row[1]) == no_vertex) {
+    row.fail(cite(row[0]) +
+             " is not a vertex of A. If this row is a header, give --header, or "
+             "name the columns a and b");
   }
-  return table;
+  return {start, {}};
 }
 
 }  // namespace
@@ -140,7 +148,7 @@ std::vector<ScoredPair> PairReader::parse(const Text& text, PairKind kind) const
     }
     pairs.push_back({.score = score_of(row, score, kind)});
     lines.push_back(row.line().data());
-    if (++waiting == batch) flush();
+    if (++waiting == batch_rows) flush();
   }
   flush();
   if (kind == PairKind::similarity) {

@@ -28,6 +28,7 @@ bool may_group_thousands(std::string_view field) {
 }  // namespace
 
 bool is_comment(std::string_view text) {
+  if (text.starts_with("```")) return true;  // Left by pasting from Markdown.
   return is_marked(text) &&
          (text.size() == 1 || std::string_view(" \t\n#%").find(text[1]) != std::string_view::npos);
 }
@@ -38,7 +39,7 @@ bool Rows::next() {
   while (!rest_.empty()) {
     if (rest_.front() == ' ' || (rest_.front() == '\t' && separator_ != '\t')) {
       rest_.remove_prefix(1);
-    } else if (is_marked(rest_) && is_comment(rest_)) {
+    } else if (is_comment(rest_)) {
       take_line(rest_);
     } else {
       split();
@@ -52,6 +53,7 @@ bool Rows::next() {
 }
 
 void Rows::split() {
+  unclosed_ = false;
   fields_.clear();
   const char* at = rest_.data();
   const char* const end = at + rest_.size();
@@ -79,6 +81,9 @@ void Rows::split() {
       const char* last = at;
       while (last != first && (last[-1] == ' ' || last[-1] == '\t')) --last;
       fields_.emplace_back(first, last);
+      if (*first == '"' && (separator == ',' || separator == ';')) {
+        unclosed_ |= std::count(first, last, '"') % 2 == 1;
+      }
     }
     if (at != end && *at != '\n') ++at;
   }

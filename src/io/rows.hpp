@@ -56,6 +56,9 @@ class Rows {
   /// The row begins like "#tag", so its reader must decide whether it is a comment.
   bool doubtful() const { return is_marked(line_); }
 
+  /// A field of CSV opens a quote and does not close it.
+  bool unclosed() const { return unclosed_; }
+
   /// A field as a number that is finite in single precision.
   double number(std::size_t column, const char* meaning) const;
 
@@ -71,6 +74,7 @@ class Rows {
   std::string_view rest_;
   char separator_;
   std::string_view line_;
+  bool unclosed_ = false;
   std::vector<std::string_view> fields_;
   std::shared_ptr<std::deque<std::string>> unescaped_ = std::make_shared<std::deque<std::string>>();
   mutable std::optional<bool> decimal_commas_;

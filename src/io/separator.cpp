@@ -48,11 +48,11 @@ bool is_incidental(const Rows& marked, const Rows& spaced) {
 
 struct Tally {
   char mark = blanks;
-  int lines = 0;        ///< That the mark splits.
-  int fit = 0;          ///< Of those lines.
-  int spaced_fit = 0;   ///< Of the same lines, split at blanks.
-  int spaced_only = 0;  ///< Lines that only blanks split.
-  bool header = false;
+  int lines = 0;           ///< That the mark splits.
+  int fit = 0;             ///< Of those lines.
+  int spaced_fit = 0;      ///< Of the same lines, split at blanks.
+  int spaced_only = 0;     ///< Lines that only blanks split.
+  int spaced_numbers = 0;  ///< Of those, the ones that begin with two numbers.
   std::string_view example{};
 };
 
@@ -65,29 +65,40 @@ Tally tally(const Text& text, const std::vector<std::string_view>& lines, char m
     const bool cuts_quotes = marked[0].starts_with('"') && !spaced[0].starts_with('"');
     if (marked.size() < 2 || cuts_quotes || is_incidental(marked, spaced)) {
       sum.spaced_only += spaced.size() >= 2 ? 1 : 0;
+      sum.spaced_numbers += is_numeric(spaced[0]) && is_numeric(spaced[1]) ? 1 : 0;
       continue;
     }
-    if (sum.lines++ == 0) {
-      sum.header = Header(marked).ends().has_value();
-      sum.example = line;
-    }
+    if (sum.lines++ == 0) sum.example = line;
     sum.fit += fit(marked);
     sum.spaced_fit += fit(spaced);
   }
   return sum;
 }
 
+std::optional<char> mark_of_header(const Text& text, const std::vector<std::string_view>& lines) {
+  for (std::size_t i = 0; i < std::min<std::size_t>(lines.size(), max_title_rows + 1); ++i) {
+    for (const char mark : marks) {
+      const Header header(split(text, lines[i], mark));
+      // Further down, "a,b" is likelier to be two names.
+      if (header.ends() && (i == 0 || !header.find("a"))) return mark;
+    }
+  }
+  return std::nullopt;
+}
+
 char find_separator(const Text& text) {
   std::vector<std::string_view> lines = sample(text.body(), false);
   if (lines.empty()) lines = sample(text.body(), true);
+  if (const std::optional<char> mark = mark_of_header(text, lines)) return *mark;
   const std::string extension = extension_of(text.file());
   Tally best;
   for (const char mark : marks) {
     const Tally next = tally(text, lines, mark);
+    if (mark == '\t' && next.lines > 0 && next.spaced_numbers > 0) return blanks;
     // Names seldom hold tabs, so tabs in most lines settle it.
     const bool sure_tabs = mark == '\t' && next.lines > 0 &&
                            (extension == "tsv" || next.lines * 2 > std::ssize(lines));
-    if (next.header || sure_tabs) return mark;
+    if (sure_tabs) return mark;
     if (std::pair(next.lines, next.fit) > std::pair(best.lines, best.fit)) best = next;
   }
   if (best.lines == 0) return blanks;

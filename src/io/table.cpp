@@ -32,8 +32,6 @@ constexpr std::string_view column_words =
     "target from to src dst destination pre post ego alter citing cited item col column x y u v i "
     "j";
 
-/// Title rows that may stand above a header.
-constexpr int max_title_rows = 10;
 /// Rows that are compared with the first.
 constexpr int sample_rows = 1000;
 
@@ -104,6 +102,7 @@ void find_header(Table& table) {
   for (int count = 0; count <= max_title_rows && row.next(); ++count) {
     if (is_header(row, row)) {
       // Edges above a row like "source target" show that it is an edge too.
+      if (std::find(above.begin(), above.end(), row[0]) != above.end()) break;
       if (count > 0) above.insert(above.end(), {row[0], row[1]});
       const auto is_vertex = [&](std::string_view name) {
         return !name.empty() && any_later(row, [&](const Rows& later) {
@@ -205,16 +204,14 @@ bool begins_like_header(const Table& table) {
     return true;
   }
   if (recurs(top, first) || (!second.empty() && recurs(top, second))) return false;
+  // A title stands alone, with an empty row under it.
+  std::string_view below = top.rest();
+  const bool set_apart = take_line(below).find_first_not_of(" \t,;") == std::string_view::npos;
+  if (top.size() == 1 && set_apart && first.find(' ') != std::string_view::npos) return true;
   if (word_over_numbers(table.first) && (second.empty() || word_over_numbers(table.second))) {
     return true;
   }
   return first.size() > 1 && is_column_word(first) && is_column_word(second);
-}
-
-std::string header_advice(const Rows& row) {
-  return cite(row.line()) +
-         " looks like a header or a title. Give --header to skip it or --no-header to read it, "
-         "or name the columns source and target";
 }
 
 }  // namespace corrmatch::io

@@ -12,6 +12,9 @@
 
 namespace corrmatch::io {
 
+/// Title rows that may stand above a header.
+inline constexpr int max_title_rows = 10;
+
 /// The rows of the whole text, split at the `separator` option or else at the one that fits best.
 Rows open_rows(const Text& text, const std::string& separator);
 
@@ -44,8 +47,5 @@ Table open_table(Rows rows, const ReadOptions& options);
 
 /// Whether the first row of a table with no header differs from the rest as a header would.
 bool begins_like_header(const Table& table);
-
-/// What to tell the user about such a row.
-std::string header_advice(const Rows& row);
 
 }  // namespace corrmatch::io

@@ -3,6 +3,8 @@
 #include <fmt/compile.h>
 #include <fmt/format.h>
 
+#include <cmath>
+
 #include "io/atomic_file.hpp"
 #include "io/rows.hpp"
 
@@ -78,12 +80,12 @@ class RowWriter {
   bool needs_quotes(std::string_view text) const {
     if (text.empty() || text.front() == '"' || text.front() == ' ' || text.back() == ' ')
       return true;
-    if (style_ == Style::edges ? is_marked(text) || text.front() == '{' : is_comment(text)) {
+    if (is_comment(text) || (style_ == Style::edges && (is_marked(text) || text.front() == '{'))) {
       return true;
     }
     return std::any_of(text.begin(), text.end(), [&](char c) {
       return c == '\t' || c == '\n' || c == '\r' ||
-             (style_ == Style::edges && (c == separator_ || c == '"'));
+             (style_ == Style::edges && (c == ' ' || c == ',' || c == ';' || c == '"'));
     });
   }
 

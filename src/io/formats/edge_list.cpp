@@ -5,7 +5,7 @@
 #include <array>
 
 #include "io/formats/formats.hpp"
-#include "io/table.hpp"
+#include "io/formats/lookalikes.hpp"
 
 namespace corrmatch::io {
 namespace {
@@ -65,16 +65,14 @@ class EdgeListReader {
 
   std::string read() {
     Rows row = table_.rows;
-    if (!has_header() && !draft_.options.header && begins_like_header(table_)) {
-      row.next_data();
-      row.fail(header_advice(row));
-    }
+    if (!has_header()) check_shape(table_, draft_.options);
+    if (draft_.options.columns.empty()) check_spelling(table_);
     const std::string_view rest = row.rest();
     draft_.edges.reserve(std::count(rest.begin(), rest.end(), '\n') + 1);
     prefer_huge_pages(draft_.edges.data(), draft_.edges.capacity() * sizeof(Edge));
     std::vector<std::string_view> doubtful;
     while (row.next()) {
-      if (row.doubtful()) {
+      if (row.doubtful() || repeats_header(row)) {
         doubtful.push_back(row.line());
       } else {
         add(row);
@@ -82,7 +80,8 @@ class EdgeListReader {
     }
     flush();
     settle(doubtful);
-    check_lone_names();
+    for (const std::string_view name : lone_names_) check_lone_name(row.text(), name, draft_.names);
+    if (!has_header()) check_counts(table_, draft_);
     if (ignored_column_ && !draft_.discards_weights()) {
       draft_.notes.emplace_back("further columns were ignored (see --weighted and --layers)");
     }
@@ -96,14 +95,13 @@ class EdgeListReader {
   void choose_columns() {
     const ReadOptions& options = draft_.options;
     Rows first = table_.rows;
-    while (first.next() && (first.doubtful() || first.size() < 2)) continue;
+    while (first.next_data() && first.size() < 2) continue;
     dictionaries_ = first.size() == 3 && first[2].starts_with('{') && first[2].ends_with('}');
     if (dictionaries_) return;
     // Gephi's "Type" column gives each edge's direction.
     if (const auto type = table_.header.find("type direction");
         type && is_among(lower(first[*type]), "directed undirected")) {
       direction_ = type;
-      table_.header.names[*type].clear();
     }
     std::size_t spare = std::max(table_.first, table_.second) + 1;
     if (spare == direction_) ++spare;
@@ -111,6 +109,7 @@ class EdgeListReader {
       layer_ = table_.column(options.layer_column);
     } else if (options.layers) {
       layer_ = table_.header.find(layer_names);
+      if (layer_ == direction_) layer_.reset();
     }
     if (spare == layer_) ++spare;
     weight_ = options.weight_column.empty() ? table_.header.find(weight_names)
@@ -126,17 +125,18 @@ class EdgeListReader {
 
   bool has_column(std::size_t column) const {
     for (Rows row = table_.rows; row.next();) {
-      if (!row.doubtful() && row.size() > column) return true;
+      if ((!row.doubtful() || is_marked(row[1])) && row.size() > column) return true;
     }
     return false;
   }
 
   void add(const Rows& row) {
+    if (row.unclosed()) row.fail("a quote is never closed");
     std::string_view from = row[table_.first];
     std::string_view to = row[table_.second];
     if (from.empty() || to.empty()) return add_lone(row, from.empty() ? to : from);
     if (row.size() != width_) check_width(row);
-    if (has_header() && is_repeated_header(row)) return;
+
     if (preamble_.bipartite) {  // KONECT numbers each side from 1.
       from = sides_.emplace_back("L").append(from);
       to = sides_.emplace_back("R").append(to);
@@ -152,15 +152,21 @@ class EdgeListReader {
   }
 
   /// Files that were joined end to end repeat their header.
-  bool is_repeated_header(const Rows& row) const {
-    const std::string& name = table_.header.names.front();
-    return !name.empty() && (row[0].empty() || (row[0].front() | 0x20) == name.front()) &&
-           row.size() == table_.header.names.size() && Header(row).ends() &&
-           Header(row).names.front() == name;
+  bool repeats_header(const Rows& row) const {
+    if (!has_header() || row[table_.first].empty()) return false;
+    const char initial = static_cast<char>(row[table_.first].front() | 0x20);
+    return table_.first < table_.header.names.size() &&
+           table_.header.names[table_.first].starts_with(initial) &&
+           Header(row).names == table_.header.names;
   }
 
   void add_lone(const Rows& row, std::string_view name) {
     if (name.empty()) row.fail("the row has no vertex name");
+    if (weight_ && to_number(row[*weight_]).value_or(0) != 0) {
+      if (!is_among(lower(name), "total sum")) row.fail("the row has a weight and only one vertex");
+      draft_.notes.emplace_back("a row of totals was skipped");
+      return;
+    }
     flush();
     draft_.names.add(name);
     if (row.size() == 1 && name.find_first_of(" \t,;") != std::string_view::npos &&
@@ -222,51 +228,34 @@ class EdgeListReader {
 
   bool is_vertex(std::string_view name) const { return draft_.names.find(name) != no_vertex; }
 
-  /// "#x y" is an edge if the other rows show that "#x" is a name, and otherwise a comment.
-  void settle(const std::vector<std::string_view>& lines) {
-    std::vector<std::string_view> edges;
+  /// Whether the other rows show that "#x y", or a second "source target", is an edge.
+  bool is_edge(const Rows& row) const {
+    if (!row.doubtful()) return is_vertex(row[table_.first]) || is_vertex(row[table_.second]);
+    if (is_vertex(row[0])) return true;
+    if (row.size() < 2 || (width_ != 0 && row.size() != width_)) return false;
+    if (is_marked(row[1]) && !is_comment(row[1])) return true;
+    const std::string_view bare = row[0].substr(1);
+    if (is_vertex(bare)) return false;  // An edge that was commented out.
+    return (has_header() && row.separator() != blanks) || (!to_integer(bare) && is_vertex(row[1]));
+  }
+
+  void settle(const std::vector<std::string_view>& doubtful) {
     std::int64_t skipped = 0;
-    for (const std::string_view line : lines) {
+    for (const std::string_view line : doubtful) {
       Rows row(table_.rows.text(), line, table_.rows.separator());
-      row.next();
-      const std::string_view bare = row[0].substr(1);
-      const bool shaped = row.size() >= 2 && (width_ == 0 || row.size() == width_);
-      const bool disabled = to_integer(bare) || is_vertex(bare);
-      const bool in_csv = has_header() && row.separator() != blanks;
-      const bool tags = is_marked(row[1]) && !is_comment(row[1]);
-      if (is_vertex(row[0]) ||
-          (shaped && (tags || (!is_vertex(bare) && in_csv) || (!disabled && is_vertex(row[1]))))) {
-        edges.push_back(line);
-      } else if (shaped) {
+      if (!row.next()) continue;
+      if (is_edge(row)) {
+        add(row);
+        flush();
+      } else if (row.size() == width_) {
         ++skipped;
       }
     }
-    for (const std::string_view line : edges) {
-      Rows row(table_.rows.text(), line, table_.rows.separator());
-      row.next();
-      add(row);
-      flush();
-    }
     if (skipped > 0) {
-      draft_.notes.push_back(fmt::format(
-          "rows taken as comments: {} (quote a name that begins with # or %)", skipped));
-    }
-  }
-
-  /// "3 4" alone in a row of a CSV file is an edge with the wrong separator, not a vertex.
-  void check_lone_names() const {
-    for (const std::string_view name : lone_names_) {
-      for (const char separator : {blanks, ',', ';'}) {
-        Rows row(table_.rows.text(), name, separator);
-        const auto plausible = [&](std::size_t i) {
-          return is_vertex(row[i]) || to_integer(row[i]);
-        };
-        if (row.next() && row.size() >= 2 && plausible(0) && plausible(1)) {
-          row.fail(
-              "this row has another separator than the rest. One holds for a whole file; "
-              "if the row is one name, put it in quotes");
-        }
-      }
+      draft_.notes.push_back(
+          fmt::format("rows taken as comments or repeated headers: {} (quote a "
+                      "name that begins with # or %)",
+                      skipped));
     }
   }
 

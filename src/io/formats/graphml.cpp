@@ -132,8 +132,8 @@ class GraphmlReader {
 
 void parse_graphml(const Text& text, Draft& draft) {
   pugi::xml_document document;
-  const pugi::xml_parse_result parsed =
-      document.load_buffer(text.body().data(), text.body().size());
+  const pugi::xml_parse_result parsed = document.load_buffer(
+      text.body().data(), text.body().size(), pugi::parse_default | pugi::parse_ws_pcdata_single);
   if (!parsed) text.fail(text.at(parsed.offset), "bad XML: " + lower(parsed.description()));
   const pugi::xml_node root = document.child("graphml");
   if (root.empty()) {

@@ -5,6 +5,7 @@
 #include <bit>
 #include <cmath>
 #include <cstring>
+#include <set>
 
 #include "io/formats/formats.hpp"
 #include "io/table.hpp"
@@ -46,6 +47,26 @@ struct Layout {
   std::size_t size = 0;
   std::size_t skip = 0;  ///< 1 if each row begins with its name.
 };
+
+/// Passes over rows of one word or sentence.
+Rows past_title(Rows rows) {
+  for (Rows row = rows; row.next() && row.size() == 1 && !is_numeric(row[0]);) rows = row;
+  return rows;
+}
+
+/// Whether rows of numbers begin with the names in the first row. Such a table is meant as a
+/// matrix even if it is faulty, and then gets a matrix's errors.
+bool has_row_names(Rows row) {
+  constexpr int sample_rows = 20;
+  if (!row.next() || (!row[0].empty() && is_numeric(row[1]))) return false;
+  const Header header(row);
+  std::set<std::string> found;
+  for (int i = 0; i < sample_rows && row.next(); ++i) {
+    const std::string name = Header(row).names.front();
+    if (!name.empty() && is_numeric(row[1]) && header.find(name)) found.insert(name);
+  }
+  return found.size() >= 2 && header.names.size() > 2;
+}
 
 /// The layout, if the rows are as many as the columns.
 std::optional<Layout> find_layout(const Rows& rows, std::optional<bool> header) {
@@ -129,20 +150,23 @@ std::string_view npy_field(std::string_view header, std::string_view key, char o
 }  // namespace
 
 bool is_matrix(const Rows& rows) {
-  const std::optional<Layout> layout = find_layout(rows, std::nullopt);
-  if (!layout) return false;
-  Rows top = rows;
+  const Rows table = past_title(rows);
+  Rows top = table;
   top.next();
   if (const auto ends = Header(top).ends();
       ends && lower(top[ends->first]) != "a" && !lower(top[ends->first]).ends_with('1')) {
     return false;
   }
-  return looks_like_adjacency(*layout);
+  if (has_row_names(table)) return true;
+  const std::optional<Layout> layout = find_layout(rows, std::nullopt);
+  return layout && looks_like_adjacency(*layout);
 }
 
 void parse_matrix(const Text& text, Draft& draft) {
-  const auto layout = find_layout(open_rows(text, draft.options.separator), draft.options.header);
-  if (!layout) throw InputError(text.file(), "an adjacency matrix needs as many rows as columns");
+  const Rows rows = past_title(open_rows(text, draft.options.separator));
+  const auto layout = find_layout(rows, draft.options.header);
+  if (!layout)
+    throw InputError(text.file(), "this adjacency matrix does not have as many rows as columns");
   const auto size = static_cast<Vertex>(layout->size);
   if (layout->labels.empty()) draft.number_vertices(size, 0);
   for (const std::string_view label : layout->labels) {

@@ -1,0 +1,43 @@
+// One libFuzzer target for all of our parsers. The first byte chooses the parser, the second the
+// options, and the rest is the file. Any outcome but a graph or an `InputError` is a finding.
+#include <array>
+
+#include "io/formats/formats.hpp"
+#include "io/pairs.hpp"
+
+using namespace corrmatch;
+
+namespace {
+
+constexpr std::array formats{"",      "edges", "matrix", "npy", "mtx",     "graphml", "gml",
+                             "pajek", "metis", "leda",   "sif", "adjlist", "graph6"};
+
+void parse(std::size_t parser, unsigned flags, std::string bytes) {
+  if (parser >= formats.size()) {
+    static const Graph graph = io::parse_graph("g", "1 2\n2 3\nx #y\n", {}).graph;
+    static const io::PairReader reader(graph, graph);
+    reader.parse(io::Text("p", std::move(bytes)), static_cast<io::PairKind>(flags % 3));
+    return;
+  }
+  const auto choice = [&](int shift) {
+    return (flags >> shift & 1) != 0 ? std::optional((flags >> shift & 2) != 0) : std::nullopt;
+  };
+  io::parse_graph("g", std::move(bytes),
+                  {.format = formats[parser],
+                   .directed = choice(0),
+                   .weighted = choice(2),
+                   .layers = (flags & 16) != 0,
+                   .header = choice(6)});
+}
+
+}  // namespace
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  if (size < 2) return 0;
+  try {
+    parse((data[0] & 31U) % (formats.size() + 1), data[1], std::string(data + 2, data + size));
+  } catch (const InputError&) {
+    return 0;  // A refusal is a right answer.
+  }
+  return 0;
+}

@@ -86,14 +86,22 @@ HWY_AFTER_NAMESPACE();
 namespace corrmatch::numeric {
 HWY_EXPORT(sinkhorn_pass);
 
-Sinkhorn::Sinkhorn(int rows, int columns)
-    : shift_(1, columns), scaling_(1, columns), sums_(block_count(rows), columns) {}
+Sinkhorn::Sinkhorn(int rows, int columns, float lead)
+    : lead_(lead), shift_(1, columns), drift_(1, columns), scaling_(1, columns), sums_(block_count(rows), columns) {}
 
-void Sinkhorn::reset() { shift_.fill(0); }
+void Sinkhorn::reset() {
+ shift_.fill(0);
+ drift_.fill(0);
+}
 
 void Sinkhorn::scale(const Matrix& field, Matrix& beliefs, int sweeps) {
   constexpr float widest_scaling = 1e9F;  // With `least_log_odds`, no product leaves the floats.
   const bool spare_columns = field.columns() > field.rows();
+  for (int j = 0; j < field.columns(); ++j) {
+    drift_(0, j) *= lead_;
+    if (spare_columns) drift_(0, j) = std::min(drift_(0, j), -shift_(0, j));
+    shift_(0, j) += drift_(0, j);
+  }
   scaling_.fill(1);
   for (int sweep = 0; sweep <= sweeps; ++sweep) {
     sums_.fill(0);
@@ -109,7 +117,11 @@ void Sinkhorn::scale(const Matrix& field, Matrix& beliefs, int sweeps) {
       scaling_(0, j) = std::clamp(scaling, 1 / widest_scaling, widest_scaling);
     }
   }
-  for (int j = 0; j < field.columns(); ++j) shift_(0, j) += std::log(scaling_(0, j));
+  for (int j = 0; j < field.columns(); ++j) {
+    const float change = std::log(scaling_(0, j));
+    shift_(0, j) += change;
+    drift_(0, j) += change;
+  }
 }
 
 }  // namespace corrmatch::numeric

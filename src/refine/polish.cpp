@@ -1,21 +1,86 @@
-// The last improvement of the search's best matchings, within a fixed amount of work.
+// The last improvement of the search's best matchings, within a fixed amount of work. They are
+// recombined into one. Many matchings then have about its objective, and the one with the most
+// right pairs is expected to be in their middle: so they are sampled, and each vertex gets the
+// partner that it had most often.
+#include <algorithm>
+
+#include "graph/overlap.hpp"
+#include "graph/rows.hpp"
+#include "refine/recombine.hpp"
 #include "refine/refine.hpp"
 #include "refine/swaps.hpp"
 
 namespace corrmatch::refine {
 namespace {
 
-// Arcs that the local search may visit: about a third of a second.
-constexpr std::int64_t climb_steps = 50'000'000;
-// Beyond this many arcs, that work would reach too few vertices to pay for setting it up.
-constexpr std::int64_t most_arcs = 4'000'000;
+// Beyond this many arcs, the work allowed would reach too few vertices to pay for setting it up.
+constexpr std::int64_t most_arcs = 2'000'000;
+// Samples are kept whole, so they are taken only up to this many vertices.
+constexpr Vertex most_sampled = 20'000;
+constexpr std::size_t most_samples = 200;
+// The model's graphs have few near-twins, so few samples settle them.
+constexpr std::size_t model_samples = 20;
+// A common edge multiplies the odds of a match by about 30, which is exp(1 / 0.3).
+constexpr double temperature = 0.3;
+// A stream of random numbers that no candidate has.
+constexpr std::uint64_t stream = ~std::uint64_t{0};
+
+/// The pairs of the samples, most frequent first.
+std::vector<ScoredPair> by_frequency(const std::vector<Matching>& samples) {
+  const auto size = static_cast<Vertex>(samples.front().size());
+  const Adjacency counts = make_rows(size, true, [&](const auto& emit) {
+    for (Vertex u = 0; u < size; ++u) {
+      for (const Matching& sample : samples) emit(u, sample[u], 1.0F);
+    }
+  });
+  std::vector<ScoredPair> pairs;
+  for (Vertex u = 0; u < size; ++u) {
+    for (auto arc = counts.offsets[u]; arc < counts.offsets[u + 1]; ++arc) {
+      pairs.push_back({u, counts.targets[arc], counts.weight(arc)});
+    }
+  }
+  std::ranges::stable_sort(pairs, std::greater<>(), &ScoredPair::score);
+  return pairs;
+}
+
+/// A local optimum in the middle of the matchings around `matching`.
+Matching consensus(const Problem& problem, const Matching& matching, std::uint64_t seed) {
+  Random random(seed, stream);
+  Swaps swaps(problem, matching);
+  std::vector<Matching> samples{matching};
+  const std::size_t wanted = problem.model_like ? model_samples : most_samples;
+  while (samples.size() < wanted && swaps.sweep(temperature, random, climb_steps)) {
+    samples.push_back(swaps.matching());
+  }
+  if (samples.size() == 1) return matching;
+  std::vector<bool> placed(problem.a.size());
+  std::vector<bool> taken(problem.b.size());
+  for (const ScoredPair& pair : by_frequency(samples)) {
+    if (placed[pair.a] || taken[pair.b]) continue;
+    placed[pair.a] = taken[pair.b] = true;
+    if (swaps.matching()[pair.a] != pair.b) swaps.move(pair.a, pair.b);
+  }
+  swaps.climb(climb_steps);
+  return swaps.matching();
+}
 
 }  // namespace
 
-Matching polish(const Problem& problem, const std::vector<Matching>& leaders,
-                std::uint64_t /*seed*/) {
-  if (problem.a.skeleton.arcs() > most_arcs) return leaders.front();
-  return climb(problem, leaders.front(), climb_steps);
+Matching polish(const Problem& problem, const std::vector<Matching>& leaders, std::uint64_t seed) {
+  Matching best = leaders.front();
+  if (problem.a.skeleton.arcs() + problem.b.skeleton.arcs() > 2 * most_arcs) return best;
+  // The model has one right match, which a second leader cannot improve.
+  for (std::size_t i = 1; i < leaders.size() && !problem.model_like; ++i) {
+    best = recombine(problem, std::move(best), leaders[i]);
+  }
+  best = climb(problem, std::move(best), climb_steps);
+  if (problem.a.size() > most_sampled) return best;
+  Matching middle = consensus(problem, best, seed);
+  if (middle == best) return best;
+  middle = recombine(problem, std::move(middle), best);
+  return worth(problem, middle).objective >= worth(problem, best).objective
+             ? middle
+             : recombine(problem, std::move(best), std::move(middle));
 }
 
 }  // namespace corrmatch::refine

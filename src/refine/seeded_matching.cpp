@@ -26,7 +26,8 @@ constexpr double dense_rows = 0.06;
 constexpr int max_rounds = 30;
 // Rounds in a row without progress before giving up. One alone may be chance.
 constexpr int patience = 2;
-// Breaks ties for the present partner, so that a finished match is a fixed point.
+// Breaks ties for the present partner, so that a finished match is a fixed point. It is left
+// out beside similarity, whose scores may differ by less.
 constexpr float loyalty = 1.0F / 64;
 
 /// The worth of every pair given a matching, and the assignment that it suggests.
@@ -48,9 +49,9 @@ class Counts {
     }
     if (problem_.model_like && problem_.plain()) centre(matching);
     for (Vertex u = 0; u < scores_.rows(); ++u) {
-      if (matching[u] != no_vertex) scores_(u, matching[u]) += loyalty;
-      if (problem_.similarity.arcs() == 0) continue;
+      if (problem_.similarity.arcs() > 0) {
       for_each_arc(problem_.similarity, u, [&](Vertex v, float score) { scores_(u, v) += score; });
+      } else if (matching[u] != no_vertex) { scores_(u, matching[u]) += loyalty; }
     }
     for (const Pair pair : kept) {
       std::fill_n(scores_.row(pair.a), scores_.columns(), -std::numeric_limits<float>::infinity());

@@ -1,6 +1,7 @@
 // Annealed mirror ascent on a matrix of beliefs, for any problem whose matrices fit in memory.
 #pragma once
 
+#include <cmath>
 #include <functional>
 
 #include "graph/problem.hpp"
@@ -8,21 +9,34 @@
 
 namespace corrmatch::anneal {
 
+/// A value that moves geometrically from the first step to the last.
+struct Ramp {
+  float first;
+  float last;
+  float at(float done) const { return first * std::pow(last / first, done); }
+};
+
+/// The defaults do best over social, biological and road networks taken together.
 struct Schedule {
-  int steps = 100;
-  float first_rate = 0.07F;  ///< The step size grows geometrically, so the temperature falls.
-  float last_rate = 1;
-  float memory = 0.9F;         ///< The share of the field that a step keeps.
-  float convexity = 1;         ///< Of the first step. See `Gradient`.
-  float convex_share = 0.77F;  ///< The share of the steps over which it falls to 0.
-  float hub_discount = 0.25F;  ///< An edge's weight is divided by this power of its ends' degrees.
+  int steps = 40;
+  Ramp softness{0.003F, 10};  ///< See `Gradient`.
+  Ramp rate{2, 12};           ///< The step size times the mean degree. It sets the coldness too.
+  float memory = 0.8F;        ///< The share of the field that a step keeps.
+  float momentum = 0.75F;     ///< Carries news along paths in far fewer steps.
+  /// An edge's weight is divided by this power of its ends' degrees.
+  float hub_discount = 0.25F;
+  /// Beyond this multiple of the mean degree, the power is ½. It keeps large cliques from swinging.
+  float degree_cap = 2.5F;
+  /// An edge's weight is multiplied by this power of the number of short cycles through it.
+  float cycle_bonus = 0;
   float degree_prior = 0.1F;   ///< The cost of a difference between the roots of two degrees.
+  bool relative_degrees = true;  ///< Compare degrees in proportion to their graphs' means.
   float noise = 0.01F;         ///< Breaks symmetries, and makes runs differ.
-  int sweeps = 5;              ///< Of Sinkhorn scaling in each step.
+  bool from_start = false;     ///< Begin at `Problem::start`, not at uniform beliefs.
 };
 
 /// Gives a partner to each vertex that has none in `kept`, which has an entry for each vertex of A
-/// and includes `Problem::seeds`. The cost depends on the number of free vertices alone.
+/// and includes `Problem::seeds`. The matrices cover only the free vertices.
 Matching anneal(const Problem& problem, Matching kept, const Schedule& schedule, Random& random,
                 const std::function<void()>& poll);
 

@@ -1,14 +1,78 @@
-// The engine for real networks: its candidates are schedules of annealing.
+// The engine for real networks. A candidate is a schedule: it anneals the whole problem, and then
+// repairs the result. The first schedules are fixed, and later ones vary them at random.
 #include "engines/engine.hpp"
 
-#include "engines/anneal/annealing.hpp"
-#include "graph/overlap.hpp"
-#include "refine/refine.hpp"
+#include "engines/anneal/repair.hpp"
 
 namespace corrmatch::anneal {
 namespace {
 
-constexpr double most_pairs = 3e7;  // About 5,500 vertices: beyond, a run takes minutes.
+// `auto` anneals up to about 5,500 vertices, where a candidate takes 600 MB and a quarter minute.
+constexpr double most_pairs = 3e7;
+// A graph of the model this small has too few edges for the model's engines to be reliable.
+constexpr Vertex tiny = 64;
+// The opening has as many candidates as fit in this many seconds of one core, within these bounds.
+constexpr double opening_seconds = 3;
+constexpr int least_opening = 2;
+constexpr int greatest_opening = 8;
+// Repairs may cost this many first runs. They mostly end after less than one.
+constexpr double repair_effort = 3;
+// When B has this many times the vertices of A, it has parts that A lacks.
+constexpr double unequal_sizes = 1.25;
+
+double pairs(const Problem& problem) {
+  return static_cast<double>(problem.a.size()) * problem.b.size();
+}
+
+/// Measured with AVX2: passes over the matrices, products with the arcs, and repairs.
+double seconds_each(const Problem& problem) {
+  double products = 0;
+  for (const Term& term : problem.terms) {
+    products += static_cast<double>(term.a.arcs()) * problem.b.size() +
+                static_cast<double>(term.b.arcs()) * problem.a.size();
+  }
+  return 5e-7 * pairs(problem) + 1e-8 * products;
+}
+
+/// An even number, so that two ranks share it.
+int opening_size(const Problem& problem) {
+  const double affordable = opening_seconds / seconds_each(problem);
+  return static_cast<int>(std::clamp<double>(affordable, least_opening, greatest_opening)) / 2 * 2;
+}
+
+Schedule schedule_of(const Problem& problem, int variant, Random& random) {
+  Schedule schedule;
+  if (variant % 2 == 1 && problem.b.size() > unequal_sizes * problem.a.size()) {
+    // A may be a close-knit part of B. Its vertices then keep their degrees and their cycles.
+    schedule.relative_degrees = false;
+    schedule.degree_prior = 0.3F;
+    schedule.cycle_bonus = 0.5F;
+    schedule.hub_discount = 0.2F;
+    schedule.softness.last = 3;
+    schedule.rate.last = 8;
+  } else if (variant % 2 == 1) {
+    // Slower, and with more trust in hubs.
+    schedule.steps = 50;
+    schedule.degree_cap = 8;
+    schedule.softness = {0.002F, 5};
+  }
+  if (variant >= 2) {
+    const auto vary = [&](float& value, double spread) {
+      value *= static_cast<float>(std::pow(spread, 2 * random.uniform() - 1));
+    };
+    vary(schedule.softness.first, 4);
+    vary(schedule.softness.last, 3);
+    vary(schedule.rate.first, 1.5);
+    vary(schedule.hub_discount, 1.6);
+    vary(schedule.degree_prior, 2);
+    schedule.noise = 0.05F;
+  }
+  if (variant % 2 == 0 && problem.start.arcs() > 0) {
+    // The concave steps would forget where they began.
+    schedule.from_start = true;
+  }
+  return schedule;
+}
 
 class Annealer final : public Engine {
  public:
@@ -17,7 +81,7 @@ class Annealer final : public Engine {
 
   std::int64_t begin_round(const Context& /*context*/) override {
     first_ += size_;
-    size_ = std::max(first_, 2);
+    size_ = first_ == 0 ? opening_size(problem_) : std::min(first_, greatest_round);
     return size_;
   }
 
@@ -27,12 +91,18 @@ class Annealer final : public Engine {
 
   Attempt run(const Candidate& candidate, const Context& context) override {
     Random random(settings_.seed, context.stream);
-    Schedule schedule;
-    if (candidate.variant % 2 == 1) schedule.memory = 0.95F;
-    return {anneal(problem_, schedule, random, context.poll)};
+    Problem problem = problem_;
+    problem.seeds.insert(problem.seeds.end(), candidate.seeds.begin(), candidate.seeds.end());
+    const Schedule schedule = schedule_of(problem, candidate.variant, random);
+    Matching matching = anneal(problem, schedule, random, context.poll);
+    // Similarity may outweigh the edges, and then only an exact assignment finishes the match.
+    return {repair(problem, std::move(matching), schedule, repair_effort, random, context.poll),
+            problem.similarity.arcs() == 0};
   }
 
  private:
+  static constexpr std::int32_t greatest_round = 1024;
+
   const Problem& problem_;
   const Settings& settings_;
   std::int32_t first_ = 0;
@@ -40,12 +110,15 @@ class Annealer final : public Engine {
 };
 
 Fit fit(const Problem& problem, const Settings& /*settings*/) {
-  const double pairs = static_cast<double>(problem.a.size()) * problem.b.size();
   Fit result;
-  result.priority = !problem.model_like && pairs <= most_pairs ? 40 : 0;
-  result.budget = 4;
-  result.bytes = 4 * sizeof(float) * pairs;
-  result.seconds_each = 1e-6 * pairs;
+  if (pairs(problem) <= most_pairs && !problem.model_like) {
+    result.priority = 40;
+  } else if (pairs(problem) <= most_pairs && (problem.a.size() <= tiny || !problem.plain())) {
+    result.priority = 10;
+  }
+  result.budget = opening_size(problem);
+  result.bytes = 5 * sizeof(float) * pairs(problem);
+  result.seconds_each = seconds_each(problem);
   return result;
 }
 

@@ -51,6 +51,26 @@ void transpose_block(const float* in, std::ptrdiff_t in_stride, int rows, int co
   }
 }
 
+/// Replaces U and W by the derivatives of their agreement.
+void differentiate(numeric::Matrix& left, numeric::Matrix& right, float softness) {
+  const hn::CappedTag<float, numeric::Matrix::lanes> d;
+  const auto soft = hn::Set(d, softness);
+  const auto half = hn::Set(d, 0.5F);
+  const auto scale = hn::Set(d, (softness + 1) / 2);
+  for (int i = 0; i < left.rows(); ++i) {
+    for (int j = 0; j < left.columns(); j += static_cast<int>(hn::Lanes(d))) {
+      const auto u = hn::Load(d, left.row(i) + j);
+      const auto w = hn::Load(d, right.row(i) + j);
+      const auto with_u = hn::MulAdd(half, hn::Abs(u), soft);
+      const auto with_w = hn::MulAdd(half, hn::Abs(w), soft);
+      const auto with_both = hn::MulAdd(half, hn::Abs(w), with_u);
+      const auto factor = hn::Div(scale, hn::Mul(with_both, with_both));
+      hn::Store(hn::Mul(hn::Mul(w, with_w), factor), d, left.row(i) + j);
+      hn::Store(hn::Mul(hn::Mul(u, with_u), factor), d, right.row(i) + j);
+    }
+  }
+}
+
 }  // namespace corrmatch::anneal::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -60,6 +80,7 @@ HWY_AFTER_NAMESPACE();
 
 namespace corrmatch::anneal {
 HWY_EXPORT(transpose_block);
+HWY_EXPORT(differentiate);
 
 namespace {
 
@@ -86,10 +107,11 @@ Gradient::Gradient(std::vector<Term> terms, bool directed)
       strips_(numeric::block_count(half_.rows()),
               {Matrix(half_.columns(), strip_rows), Matrix(half_.columns(), strip_rows)}) {}
 
-void Gradient::add(const Matrix& beliefs, float convexity, float rate, Matrix& field) {
+void Gradient::add(const Matrix& beliefs, float softness, Matrix& sum) {
   for (std::size_t index = 0; index < terms_.size(); ++index) {
     const Term& term = terms_[index];
     const Term& transposed = terms_[directed_ ? index ^ 1U : index];
+    numeric::multiply(transposed.a, beliefs, half_);
     numeric::in_blocks(beliefs.rows(), [&](int begin, int end, int block) {
       Strips& strips = strips_[block];
       // Strips begin at whole vectors, so each thread takes those that begin in its block.
@@ -98,14 +120,14 @@ void Gradient::add(const Matrix& beliefs, float convexity, float rate, Matrix& f
         const int rows = std::min(strip_rows, beliefs.rows() - first);
         read_strip(beliefs, first, rows, strips.in);
         numeric::multiply(term.b, strips.in, strips.out);
-        write_strip(strips.out, first, rows, half_, false);
-        if (convexity == 0) continue;
-        numeric::multiply(transposed.b, strips.out, strips.in, -rate * convexity / 2);
-        write_strip(strips.in, first, rows, field, true);
+        read_strip(half_, first, rows, strips.in);
+        HWY_DYNAMIC_DISPATCH(differentiate)(strips.in, strips.out, softness);
+        write_strip(strips.in, first, rows, half_, false);
+        numeric::multiply(transposed.b, strips.out, strips.in);
+        write_strip(strips.in, first, rows, sum, true);
       }
     });
-    if (convexity != 0) numeric::multiply(transposed.a, beliefs, half_, -convexity / 2, 1);
-    numeric::multiply(term.a, half_, field, rate, 1);
+    numeric::multiply(term.a, half_, sum, 1, 1);
   }
 }
 

@@ -1,6 +1,10 @@
-// The gradient of the relaxed objective at a matrix of beliefs P. For each term it is
-//     a P bᵀ − (convexity / 2) (a aᵀ P + P bᵀ b):
-// ascent on the overlap when the convexity is 0, and descent on |aP − Pb|² when it is 1.
+// The gradient of the relaxed objective at a matrix of beliefs P. For a vertex u of A and y of B,
+// U = aP says how surely y is the partner of a neighbour of u, and W = Pb how surely it is a
+// neighbour of u's partner. The objective sums their agreement
+//     (1 + ε) U W / (ε + (|U| + |W|) / 2) / 2
+// over all such pairs and all terms. With a small softness ε this is a harmonic mean: it is
+// concave, and weighs faint beliefs by their ratios. With a large one it is the product, which is
+// the overlap and is greatest at matchings. At an unweighted matching, every ε gives the overlap.
 #pragma once
 
 #include <vector>
@@ -15,8 +19,8 @@ class Gradient {
   /// Directed terms come in pairs, each the transpose of the other.
   Gradient(std::vector<Term> terms, bool directed);
 
-  /// field += rate · gradient. It does not allocate.
-  void add(const numeric::Matrix& beliefs, float convexity, float rate, numeric::Matrix& field);
+  /// sum += gradient. It does not allocate.
+  void add(const numeric::Matrix& beliefs, float softness, numeric::Matrix& sum);
 
  private:
   /// Some rows of a matrix, transposed, so that a product from the right is one from the left.
@@ -27,7 +31,7 @@ class Gradient {
 
   std::vector<Term> terms_;
   bool directed_;
-  numeric::Matrix half_;        ///< The gradient before its last product with a.
+  numeric::Matrix half_;        ///< U, and then the derivative by U.
   std::vector<Strips> strips_;  ///< For each thread.
 };
 

@@ -11,13 +11,8 @@ namespace {
 
 using refine::for_each_arc;
 
-/// One graph's free vertices and discounts.
-struct Side {
-  std::vector<Vertex> free;
-  Matching position;  ///< In `free`, or `no_vertex`.
-  std::vector<float> root_degree;
-  std::vector<float> discount;
-};
+// A cycle of four counts this much beside a triangle: chance makes more of them.
+constexpr float square_share = 0.3F;
 
 /// Breadth first, so that rows which are multiplied one after another share their neighbours.
 std::vector<Vertex> free_vertices(const Adjacency& graph, const Matching& partners) {
@@ -36,80 +31,113 @@ std::vector<Vertex> free_vertices(const Adjacency& graph, const Matching& partne
   return order;
 }
 
-Side make_side(const Problem& problem, Adjacency Term::*graph, const Adjacency& skeleton,
-               const Matching& partners, const Schedule& schedule) {
-  Side side;
-  side.free = free_vertices(skeleton, partners);
-  side.position = inverse(side.free, skeleton.size());
-  std::vector<float> degrees(skeleton.size(), 1);
-  for (const Term& term : problem.terms) {
-    for (Vertex u = 0; u < skeleton.size(); ++u) {
-      for_each_arc(term.*graph, u, [&](Vertex, float weight) { degrees[u] += std::abs(weight); });
+/// For each arc, a power of one plus the short cycles through it. The mean is 1.
+std::vector<float> cycle_factors(const Adjacency& graph, float power) {
+  std::vector<float> factors(graph.arcs(), 1);
+  if (power == 0) return factors;
+  std::vector<std::int32_t> walks(graph.size());  // Of two steps from u.
+  double total = 0;
+  for (Vertex u = 0; u < graph.size(); ++u) {
+    std::fill(walks.begin(), walks.end(), 0);
+    for (const Vertex x : graph.neighbours(u)) {
+      for (const Vertex y : graph.neighbours(x)) ++walks[y];
+    }
+    walks[u] = 1;
+    for (auto arc = graph.offsets[u]; arc < graph.offsets[u + 1]; ++arc) {
+      const Vertex x = graph.targets[arc];
+      std::int64_t squares = 0;
+      for (const Vertex y : graph.neighbours(x)) squares += walks[y] - 1;
+      factors[arc] = std::pow(1 + walks[x] + square_share * squares, power);
+      total += factors[arc];
     }
   }
-  const double mean = std::reduce(degrees.begin(), degrees.end(), 0.0) / skeleton.size();
-  for (const float degree : degrees) {
-    side.root_degree.push_back(std::sqrt(degree));
-    side.discount.push_back(static_cast<float>(std::pow(mean / degree, schedule.hub_discount)));
-  }
-  return side;
+  for (float& factor : factors) factor *= static_cast<float>(graph.arcs() / total);
+  return factors;
 }
 
-Adjacency among_free(const Adjacency& graph, const Side& side) {
-  return make_rows(static_cast<Vertex>(side.free.size()), true, [&](const auto& emit) {
-    for (const Vertex u : side.free) {
+/// Reweights one graph in every term, and returns its degrees, weighted and over their mean.
+std::vector<float> reweight(std::vector<Term>& terms, Adjacency Term::*side,
+                            const Adjacency& skeleton, const Schedule& schedule) {
+  const std::vector<float> factors = cycle_factors(skeleton, schedule.cycle_bonus);
+  std::vector<float> degrees(skeleton.size(), 1);
+  for (const Term& term : terms) {
+    for (Vertex u = 0; u < skeleton.size(); ++u) {
+      for_each_arc(term.*side, u, [&](Vertex x, float weight) {
+        degrees[u] += std::abs(weight) * factors[skeleton.find(u, x)];
+      });
+    }
+  }
+  const double mean = std::accumulate(degrees.begin(), degrees.end(), 0.0) / skeleton.size();
+  std::vector<float> discounts;
+  for (float& degree : degrees) {
+    degree /= static_cast<float>(mean);
+    const float capped = std::min(degree, schedule.degree_cap);
+    discounts.push_back(std::pow(capped, -schedule.hub_discount) * std::sqrt(capped / degree));
+  }
+  for (Term& term : terms) {
+    std::vector<float> weights;
+    for (Vertex u = 0; u < skeleton.size(); ++u) {
+      for_each_arc(term.*side, u, [&](Vertex x, float weight) {
+        weights.push_back(weight * discounts[u] * discounts[x] * factors[skeleton.find(u, x)]);
+      });
+    }
+    (term.*side).weights = std::move(weights);
+  }
+  return degrees;
+}
+
+/// The graph on the vertices `free`, numbered by their `positions` there.
+Adjacency induced(const Adjacency& graph, const std::vector<Vertex>& free,
+                  const Matching& positions) {
+  return make_rows(static_cast<Vertex>(free.size()), true, [&](const auto& emit) {
+    for (const Vertex u : free) {
       for_each_arc(graph, u, [&](Vertex x, float weight) {
-        if (side.position[x] == no_vertex) return;
-        emit(side.position[u], side.position[x], weight * side.discount[u] * side.discount[x]);
+        if (positions[x] != no_vertex) emit(positions[u], positions[x], weight);
       });
     }
   });
-}
-
-/// Adds what the kept neighbours of `u` give to each of its free partners.
-void add_kept(const Problem& problem, const Matching& kept, const Side& a, const Side& b, Vertex u,
-              float* row) {
-  for (std::size_t term = 0; term < problem.terms.size(); ++term) {
-    for_each_arc(problem.terms[term].a, u, [&](Vertex x, float first) {
-      const Vertex y = kept[x];
-      if (y == no_vertex) return;
-      const float scale = first * a.discount[u] * a.discount[x] * b.discount[y];
-      for_each_arc(refine::transposed(problem, term).b, y, [&](Vertex v, float second) {
-        if (b.position[v] != no_vertex) row[b.position[v]] += scale * second * b.discount[v];
-      });
-    });
-  }
 }
 
 }  // namespace
 
 Relaxation relax(const Problem& problem, const Matching& kept, const Schedule& schedule,
                  Random& random) {
-  const Side a = make_side(problem, &Term::a, problem.a.skeleton, kept, schedule);
-  const Side b =
-      make_side(problem, &Term::b, problem.b.skeleton, inverse(kept, problem.b.size()), schedule);
-  const auto rows = static_cast<int>(a.free.size());
-  const auto columns = static_cast<int>(b.free.size());
-  Relaxation result{a.free, b.free, {}, numeric::Matrix(rows, columns)};
-  for (const Term& term : problem.terms) {
-    result.terms.push_back({among_free(term.a, a), among_free(term.b, b)});
+  Problem weighted = problem;
+  const auto degrees_a = reweight(weighted.terms, &Term::a, problem.a.skeleton, schedule);
+  const auto degrees_b = reweight(weighted.terms, &Term::b, problem.b.skeleton, schedule);
+  Relaxation result;
+  result.rows = free_vertices(problem.a.skeleton, kept);
+  result.columns = free_vertices(problem.b.skeleton, inverse(kept, problem.b.size()));
+  const Matching row_of = inverse(result.rows, problem.a.size());
+  const Matching column_of = inverse(result.columns, problem.b.size());
+  for (const Term& term : weighted.terms) {
+    result.terms.push_back(
+        {induced(term.a, result.rows, row_of), induced(term.b, result.columns, column_of)});
   }
+
+  const auto columns = static_cast<int>(result.columns.size());
+  result.bias = numeric::Matrix(static_cast<int>(result.rows.size()), columns);
+  const auto unit_a = static_cast<float>(1 + mean_degree(problem.a.skeleton));
+  const auto unit_b =
+      schedule.relative_degrees ? unit_a : static_cast<float>(1 + mean_degree(problem.b.skeleton));
+  std::vector<float> roots;
+  for (const Vertex v : result.columns) roots.push_back(std::sqrt(unit_b * degrees_b[v]));
+  const float stiffness = schedule.degree_prior;
   // Each row reads one list of random numbers from a place of its own.
   std::vector<float> noise(std::size_t{8} * columns);
   for (float& value : noise) value = schedule.noise * static_cast<float>(random.normal());
-  for (int i = 0; i < rows; ++i) {
-    const Vertex u = a.free[i];
-    float* row = result.bias.row(i);
+  for (const Vertex u : result.rows) {
+    float* row = result.bias.row(row_of[u]);
     const float* draws = noise.data() + random.below(noise.size() - columns);
+    const float root = std::sqrt(unit_a * degrees_a[u]);
     for (int j = 0; j < columns; ++j) {
-      const float gap = a.root_degree[u] - b.root_degree[b.free[j]];
-      row[j] = draws[j] - schedule.degree_prior * gap * gap;
+      row[j] = draws[j] - stiffness * (root - roots[j]) * (root - roots[j]);
     }
-    add_kept(problem, kept, a, b, u, row);
-    if (problem.similarity.arcs() == 0) continue;
-    for_each_arc(problem.similarity, u, [&](Vertex v, float score) {
-      if (b.position[v] != no_vertex) row[b.position[v]] += score;
-    });
+    const auto add = [&](Vertex v, float amount) {
+      if (column_of[v] != no_vertex) row[column_of[v]] += amount;
+    };
+    refine::for_each_gain(weighted, &Term::a, &Term::b, kept, u, add);
+    if (problem.similarity.arcs() > 0) for_each_arc(problem.similarity, u, add);
   }
   return result;
 }

@@ -1,5 +1,5 @@
-// What is left to decide once some pairs are kept: the graphs on the free vertices, with hubs
-// discounted, and a score for each free pair from everything else.
+// What is left to decide once some pairs are kept: the graphs on the free vertices, with their
+// edges reweighted, and a score for each free pair from everything else.
 #pragma once
 
 #include <vector>
@@ -13,7 +13,7 @@ struct Relaxation {
   std::vector<Vertex> rows;     ///< The free vertices of A.
   std::vector<Vertex> columns;  ///< The free vertices of B.
   std::vector<Term> terms;      ///< Between positions in those lists.
-  numeric::Matrix bias;         ///< From kept neighbours, degrees, similarity, start and noise.
+  numeric::Matrix bias;         ///< From kept neighbours, degrees, similarity and noise.
 };
 
 Relaxation relax(const Problem& problem, const Matching& kept, const Schedule& schedule,

@@ -1,0 +1,14 @@
+// Improving a whole matching by annealing its doubtful part again.
+#pragma once
+
+#include "engines/anneal/annealing.hpp"
+
+namespace corrmatch::anneal {
+
+/// Again and again, frees the vertices in whose surroundings the fewest edges are common, anneals
+/// them against the rest, and keeps what is better. The objective never falls, and seeds stay.
+/// It costs at most about as much as `effort` runs of `anneal` on the whole problem.
+Matching repair(const Problem& problem, Matching matching, Schedule schedule, double effort,
+                Random& random, const std::function<void()>& poll);
+
+}  // namespace corrmatch::anneal

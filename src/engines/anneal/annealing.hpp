@@ -27,12 +27,10 @@ struct Schedule {
   float hub_discount = 0.25F;
   /// Beyond this multiple of the mean degree, the power is ½. It keeps large cliques from swinging.
   float degree_cap = 2.5F;
-  /// An edge's weight is multiplied by this power of the number of short cycles through it.
-  float cycle_bonus = 0;
-  float degree_prior = 0.1F;   ///< The cost of a difference between the roots of two degrees.
+  float degree_prior = 0.1F;     ///< The cost of a difference between the roots of two degrees.
   bool relative_degrees = true;  ///< Compare degrees in proportion to their graphs' means.
-  float noise = 0.01F;         ///< Breaks symmetries, and makes runs differ.
-  bool from_start = false;     ///< Begin at `Problem::start`, not at uniform beliefs.
+  float noise = 0.01F;           ///< Breaks symmetries, and makes runs differ.
+  bool from_start = false;       ///< Begin at `Problem::start`, not at uniform beliefs.
 };
 
 /// Gives a partner to each vertex that has none in `kept`, which has an entry for each vertex of A

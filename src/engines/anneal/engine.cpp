@@ -43,10 +43,9 @@ int opening_size(const Problem& problem) {
 Schedule schedule_of(const Problem& problem, int variant, Random& random) {
   Schedule schedule;
   if (variant % 2 == 1 && problem.b.size() > unequal_sizes * problem.a.size()) {
-    // A may be a close-knit part of B. Its vertices then keep their degrees and their cycles.
+    // A may be a close-knit part of B. Its vertices then keep most of their edges.
     schedule.relative_degrees = false;
     schedule.degree_prior = 0.3F;
-    schedule.cycle_bonus = 0.5F;
     schedule.hub_discount = 0.2F;
     schedule.softness.last = 3;
     schedule.rate.last = 8;

@@ -11,9 +11,6 @@ namespace {
 
 using refine::for_each_arc;
 
-// A cycle of four counts this much beside a triangle: chance makes more of them.
-constexpr float square_share = 0.3F;
-
 /// Breadth first, so that rows which are multiplied one after another share their neighbours.
 std::vector<Vertex> free_vertices(const Adjacency& graph, const Matching& partners) {
   std::vector<Vertex> order;
@@ -31,40 +28,13 @@ std::vector<Vertex> free_vertices(const Adjacency& graph, const Matching& partne
   return order;
 }
 
-/// For each arc, a power of one plus the short cycles through it. The mean is 1.
-std::vector<float> cycle_factors(const Adjacency& graph, float power) {
-  std::vector<float> factors(graph.arcs(), 1);
-  if (power == 0) return factors;
-  std::vector<std::int32_t> walks(graph.size());  // Of two steps from u.
-  double total = 0;
-  for (Vertex u = 0; u < graph.size(); ++u) {
-    std::fill(walks.begin(), walks.end(), 0);
-    for (const Vertex x : graph.neighbours(u)) {
-      for (const Vertex y : graph.neighbours(x)) ++walks[y];
-    }
-    walks[u] = 1;
-    for (auto arc = graph.offsets[u]; arc < graph.offsets[u + 1]; ++arc) {
-      const Vertex x = graph.targets[arc];
-      std::int64_t squares = 0;
-      for (const Vertex y : graph.neighbours(x)) squares += walks[y] - 1;
-      factors[arc] = std::pow(1 + walks[x] + square_share * squares, power);
-      total += factors[arc];
-    }
-  }
-  for (float& factor : factors) factor *= static_cast<float>(graph.arcs() / total);
-  return factors;
-}
-
 /// Reweights one graph in every term, and returns its degrees, weighted and over their mean.
 std::vector<float> reweight(std::vector<Term>& terms, Adjacency Term::*side,
                             const Adjacency& skeleton, const Schedule& schedule) {
-  const std::vector<float> factors = cycle_factors(skeleton, schedule.cycle_bonus);
   std::vector<float> degrees(skeleton.size(), 1);
   for (const Term& term : terms) {
     for (Vertex u = 0; u < skeleton.size(); ++u) {
-      for_each_arc(term.*side, u, [&](Vertex x, float weight) {
-        degrees[u] += std::abs(weight) * factors[skeleton.find(u, x)];
-      });
+      for_each_arc(term.*side, u, [&](Vertex, float weight) { degrees[u] += std::abs(weight); });
     }
   }
   const double mean = std::accumulate(degrees.begin(), degrees.end(), 0.0) / skeleton.size();
@@ -78,7 +48,7 @@ std::vector<float> reweight(std::vector<Term>& terms, Adjacency Term::*side,
     std::vector<float> weights;
     for (Vertex u = 0; u < skeleton.size(); ++u) {
       for_each_arc(term.*side, u, [&](Vertex x, float weight) {
-        weights.push_back(weight * discounts[u] * discounts[x] * factors[skeleton.find(u, x)]);
+        weights.push_back(weight * discounts[u] * discounts[x]);
       });
     }
     (term.*side).weights = std::move(weights);

@@ -5,7 +5,9 @@
 // `no_vertex`, and keeps `Problem::seeds`. `poll` is called now and then, and may throw.
 #pragma once
 
+#include <cstddef>
 #include <functional>
+#include <span>
 
 #include "graph/problem.hpp"
 
@@ -27,5 +29,10 @@ Matching complete(const Problem& problem, Matching matching, const std::function
 
 /// Adds `Problem::seeds`, in place of the pairs that contradict them.
 Matching with_seeds(const Problem& problem, Matching matching);
+
+/// The matching that has each of `pairs` unless an earlier one has taken either vertex.
+Matching first_come(const Problem& problem, std::span<const Pair> pairs);
+
+std::size_t count_pairs(const Matching& matching);
 
 }  // namespace corrmatch::refine

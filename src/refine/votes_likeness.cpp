@@ -19,10 +19,13 @@ namespace {
 
 constexpr std::size_t offers_each = 4;      // Later rounds serve a vertex that loses all of them.
 constexpr std::size_t finalists_each = 12;  // Scored exactly when not all votes were counted.
-constexpr double votes_per_round = 1e8;     // Shared among the vertices: under a second of work.
+constexpr double votes_per_round = 5e8;     // Shared among the vertices. Most use far less.
 constexpr std::size_t least_votes = 500;    // That a vertex may count, however large the graph.
-constexpr float doubt = 0.5F;               // Added to the union, so one lone vote is not certain.
-constexpr std::size_t block_size = 2048;    // Vertices between two polls.
+constexpr float doubt = 1;             // Added to the union, so that a few votes are not certain.
+constexpr float least_margin = 0.03F;  // Pairs below it are mostly wrong.
+constexpr float rivalry =
+    0.7F;  // The share of the runner-up's likeness that `Order::surest` deducts.
+constexpr std::size_t block_size = 2048;  // Vertices between two polls.
 
 struct Offer {
   float likeness = 0;
@@ -47,11 +50,12 @@ struct Ballot {
 
 class Election {
  public:
-  Election(const Problem& problem, const Matching& voters, const Matching& fixed, float least,
+  Election(const Problem& problem, const Matching& voters, const Matching& fixed, Order order,
            int round)
       : problem_(problem),
         voters_(voters),
-        least_(least),
+        order_(order),
+        least_(order == Order::surest ? least_margin : 0),
         round_(round),
         free_b_(problem.b.size()) {
     const Matching voters_b = inverse(voters, problem.b.size());
@@ -65,7 +69,7 @@ class Election {
     }
     vote_limit_ = std::max(
         least_votes,
-        static_cast<std::size_t>(votes_per_round / static_cast<double>(free_a_.size() + 1) * 10));
+        static_cast<std::size_t>(votes_per_round / static_cast<double>(free_a_.size() + 1)));
     say_.resize(voters.size());
 #pragma omp parallel for schedule(static)
     for (Vertex x = 0; x < problem.a.size(); ++x) {
@@ -194,6 +198,8 @@ class Election {
       offer.likeness = likeness(offer.votes, heard, degree, offer.pair.b);
     }
     std::sort(finalists.begin(), finalists.end());
+    const float rival = order_ == Order::surest && finalists.size() > 1 ? finalists[1].likeness : 0;
+    for (Offer& offer : finalists) offer.likeness -= rivalry * rival;
     for (const Offer& offer : std::span(finalists).first(std::min(offers_each, finalists.size()))) {
       if (offer.likeness > least_) desk.offers.push_back(offer);
     }
@@ -215,6 +221,7 @@ class Election {
 
   const Problem& problem_;
   const Matching& voters_;
+  Order order_;
   float least_;
   std::uint64_t round_;
   std::vector<Vertex> free_a_;
@@ -226,12 +233,12 @@ class Election {
 }  // namespace
 
 std::vector<Pair> likest_pairs(const Problem& problem, const Matching& voters,
-                               const Matching& fixed, float least, int round,
+                               const Matching& fixed, Order order, int round,
                                const std::function<void()>& poll) {
   std::vector<bool> used_a(problem.a.size());
   std::vector<bool> used_b(problem.b.size());
   std::vector<Pair> pairs;
-  for (const Offer& offer : Election(problem, voters, fixed, least, round).offers(poll)) {
+  for (const Offer& offer : Election(problem, voters, fixed, order, round).offers(poll)) {
     if (used_a[offer.pair.a] || used_b[offer.pair.b]) continue;
     used_a[offer.pair.a] = used_b[offer.pair.b] = true;
     pairs.push_back(offer.pair);

@@ -9,11 +9,15 @@
 
 namespace corrmatch::refine {
 
+enum class Order {
+  likest,  ///< Every pair with a vote.
+  surest,  ///< By the margin over a vertex's other partners. Doubtful pairs are left out.
+};
+
 /// Scores pairs by the votes of `voters`, and returns one-to-one pairs among the vertices that
-/// `fixed` leaves free, likest first. Pairs no more alike than `least`, in [0, 1), are left out.
-/// `round` breaks ties.
+/// `fixed` leaves free, best first. `round` breaks ties.
 std::vector<Pair> likest_pairs(const Problem& problem, const Matching& voters,
-                               const Matching& fixed, float least, int round,
+                               const Matching& fixed, Order order, int round,
                                const std::function<void()>& poll);
 
 }  // namespace corrmatch::refine

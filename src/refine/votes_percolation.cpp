@@ -1,7 +1,7 @@
 // Percolation matching for graphs like the random model's.
 //
-// A vertex counts votes only when a neighbour's pair has changed. It claims the nominee that is
-// likelier than all others together, and takes it from a holder with fewer votes. Once its nominee
+// A vertex counts votes only when a neighbour's pair has changed. It claims the nominee that
+// has nearly all the probability, and takes it from a holder with fewer votes. Once its nominee
 // has more votes than chance gives any vertex, it is settled: it stops counting, for good. So a
 // vertex reads three to six rows of B in all, whatever its degree.
 //
@@ -25,6 +25,8 @@ namespace {
 
 constexpr double vote_chance =
     0.7;  // That a voter backs the true partner: about the least that spreads.
+constexpr double least_belief =
+    0.9;  // Of a claim. At high degrees, laxer ones flood the match with errors.
 constexpr double settled_error = 1e-5;     // The share of settled pairs that may be wrong.
 constexpr int max_changes = 8;             // Of one vertex's partner. It ends cycles of revision.
 constexpr std::size_t max_voters = 255;    // Votes fit in a byte, and more would add no certainty.
@@ -180,7 +182,7 @@ class Percolation {
     return top < 2 ? Claim{} : likeliest(tally, top);
   }
 
-  /// The available nominee that is likelier than all the others together, if there is one.
+  /// The available nominee that has nearly all the probability, if there is one.
   Claim likeliest(const Tally<int>& tally, int top) const {
     const double available = 1 - static_cast<double>(settled_) / b_.size();
     double total = available * (b_.size() * discount_[top] +
@@ -192,7 +194,7 @@ class Percolation {
       total += discount_[top - votes];
       if (votes > best.votes) best = {v, static_cast<std::uint8_t>(votes)};
     }
-    return best.votes > 0 && 2 * discount_[top - best.votes] > total ? best : Claim{};
+    return best.votes > 0 && discount_[top - best.votes] > least_belief * total ? best : Claim{};
   }
 
   void grant(Vertex u, const Claim& claim) {

@@ -12,9 +12,29 @@ constexpr Vertex chunk = 4096;
 /// Up to this degree, comparing with every neighbour is faster than bisection.
 constexpr Vertex short_row = 32;
 
+/// Up to this size, a byte for each vertex stays in cache, and marking a row beats searching it.
+constexpr Vertex most_marks = 1 << 16;
+
+/// `worth_of_rows` for a small graph without weights.
+Worth worth_by_marks(const Term& term, const Matching& matching, Vertex first, Vertex last) {
+  std::vector<std::uint8_t> storage(term.b.size() + 1);
+  std::uint8_t* marks = storage.data() + 1;  // `no_vertex` is never marked.
+  std::int64_t common = 0;
+  for (Vertex u = first; u < last; ++u) {
+    if (matching[u] == no_vertex) continue;
+    const auto row = term.b.neighbours(matching[u]);
+    const Vertex* partners = matching.data();
+    for (const Vertex y : row) marks[y] = 1;
+    for (const Vertex x : term.a.neighbours(u)) common += marks[partners[x]];
+    for (const Vertex y : row) marks[y] = 0;
+  }
+  return {common, static_cast<double>(common)};
+}
+
 /// Counts each arc of the term that is common, in rows `first` to `last`.
 Worth worth_of_rows(const Term& term, const Matching& matching, Vertex first, Vertex last) {
   const auto& [a, b] = term;
+  if (b.weights.empty() && b.size() <= most_marks) return worth_by_marks(term, matching, first, last);
   Worth sum;
   for (Vertex u = first; u < last; ++u) {
     if (u + 2 * lookahead < last) {

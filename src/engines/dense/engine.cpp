@@ -1,0 +1,201 @@
+// The `dense` engine: seedless runs of the iteration, then a best-first search over seed sequences.
+// Every seeded run starts from the state that a few seedless steps reach, notes the pairs that it
+// finds likeliest, and is dropped unless its beliefs take off.
+#include "engines/engine.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <optional>
+
+#include "engines/dense/frontier.hpp"
+#include "engines/dense/iteration.hpp"
+#include "engines/dense/prior.hpp"
+#include "numeric/assignment.hpp"
+
+namespace corrmatch::dense {
+namespace {
+
+using numeric::Matrix;
+
+enum Variant : std::int32_t {
+  searching,  ///< Assumes the weakest correlation that the search can solve.
+  plain,      ///< Assumes the weakest that needs no seed, and spends nothing on cycles.
+  bold,       ///< Assumes a strong one, which small, sparse and regular graphs need.
+};
+
+// The iteration barely depends on the true ρ, as long as that is no less than the one assumed.
+constexpr float searching_rho = 0.53F;
+constexpr float plain_rho = 0.65F;
+constexpr float bold_rho = 0.8F;
+/// Beyond this the echo terms make the iteration unstable.
+constexpr float greatest_rho = 0.85F;
+
+/// Seedless steps that all seeded runs share. More only add false confidence.
+constexpr int shared_steps = 4;
+/// The step at which a run's beliefs rank its extensions best.
+constexpr int ranking_step = 2;
+/// A run that will take off has nearly always begun to by then. It goes on while it grows this fast.
+constexpr int seeded_steps = 11;
+constexpr int seedless_steps = 16;
+constexpr double take_off_growth = 1.17;
+constexpr int most_steps = 40;
+/// From this share right, seeded matching finds the rest.
+constexpr double enough_right = 0.25;
+
+constexpr std::size_t longest_sequence = 6;
+constexpr std::size_t first_round = 24;
+/// Extensions of a round's sequences are mostly less likely than all of a round this much larger.
+constexpr std::size_t round_growth = 4;
+constexpr std::size_t largest_round = 1 << 16;
+
+/// A search of 10⁵ candidates goes about this far down the list of a sequence of each length.
+std::size_t extensions_noted(std::size_t length) {
+  if (length == 0) return 4096;
+  return length == 1 ? 128 : 24;
+}
+
+float assumed_rho(const Problem& problem, const Settings& settings, std::int32_t variant) {
+  if (settings.rho && variant != bold) return std::min(static_cast<float>(*settings.rho), greatest_rho);
+  if (variant != searching) return variant == plain ? plain_rho : bold_rho;
+  // Small graphs hold no match below ρ = 2 √(log n / n), and the search ends well above that.
+  const auto n = static_cast<float>(problem.a.size());
+  return std::clamp(3 * std::sqrt(std::log(n) / n), searching_rho, greatest_rho);
+}
+
+class Dense final : public Engine {
+ public:
+  Dense(const Problem& problem, const Settings& settings)
+      : problem_(problem), settings_(settings), frontier_(problem.b.size()) {}
+
+  std::int64_t begin_round(const Context& /*context*/) override {
+    if (round_.empty()) {
+      round_ = {{plain}, {searching}, {bold}};
+      return std::ssize(round_);
+    }
+    round_.clear();
+    for (auto& sequence : frontier_.take(round_size_)) round_.push_back({searching, std::move(sequence)});
+    round_size_ = std::min(round_size_ * round_growth, largest_round);
+    return std::ssize(round_);
+  }
+
+  Candidate candidate(std::int64_t position) const override { return round_[position]; }
+
+  Attempt run(const Candidate& candidate, const Context& context) override {
+    if (!iteration_) {
+      prior_ = Matrix(problem_.a.size(), problem_.b.size());
+      iteration_.emplace(problem_);
+    }
+    const float rho = assumed_rho(problem_, settings_, candidate.variant);
+    if (candidate.variant == searching) {
+      if (!shared_) share_first_steps(rho, context);
+      prior_ = shared_->prior;
+      add_seeds(problem_, candidate.seeds, rho, prior_);
+      iteration_->restore(shared_->state);
+    } else {
+      start(rho, candidate.variant == bold);
+    }
+    return iterate(candidate, rho, context);
+  }
+
+  void observe(const Candidate& candidate, std::span<const double> note, double /*objective*/) override {
+    if (!note.empty()) frontier_.extend(candidate.seeds, note);
+  }
+
+ private:
+  struct Shared {
+    Matrix prior;
+    Iteration::State state;
+  };
+
+  void start(float rho, bool with_cycles) {
+    set_prior(problem_, rho, prior_);
+    if (with_cycles) add_cycles(problem_, rho, prior_);
+    iteration_->restart();
+  }
+
+  void share_first_steps(float rho, const Context& context) {
+    start(rho, true);
+    for (int step = 0; step < shared_steps; ++step) {
+      context.poll();
+      if (iteration_->believe(prior_, problem_.seeds, rho) > enough_right) {
+        iteration_->restart();  // The prior alone is nearly enough, and votes could overflow.
+        break;
+      }
+      iteration_->vote(problem_.seeds, rho);
+    }
+    shared_ = Shared{prior_, iteration_->state()};
+  }
+
+  Attempt iterate(const Candidate& candidate, float rho, const Context& context) {
+    std::vector<Pair> seeds = problem_.seeds;
+    seeds.insert(seeds.end(), candidate.seeds.begin(), candidate.seeds.end());
+    const std::size_t length = candidate.seeds.size();
+    const auto longest = static_cast<std::size_t>(settings_.seed_length.value_or(longest_sequence));
+    const bool extends = candidate.variant == searching && length < longest;
+    // With a given length, a shorter sequence runs only to rank its extensions.
+    const bool only_ranks = extends && length > 0 && settings_.seed_length;
+    const int steps = length == 0 ? seedless_steps : seeded_steps;
+
+    Attempt attempt;
+    double right = 0;
+    for (int step = 0; step < most_steps; ++step) {
+      context.poll();
+      const double before = std::exchange(right, iteration_->believe(prior_, seeds, rho));
+      const bool took_off = right > enough_right && step > 0;
+      if (extends && attempt.note.empty() && (step == (length == 0 ? 0 : ranking_step) || took_off)) {
+        attempt.note = likeliest_pairs(iteration_->beliefs(), seeds, extensions_noted(length));
+        if (only_ranks) return attempt;
+      }
+      if (took_off || (step >= steps && right < take_off_growth * before)) break;
+      iteration_->vote(seeds, rho);
+    }
+    if (right > enough_right || candidate.variant == plain || (length == 0 && !problem_.model_like)) {
+      attempt.matching = numeric::assign(iteration_->beliefs());
+    }
+    return attempt;
+  }
+
+  const Problem& problem_;
+  const Settings& settings_;
+  Frontier frontier_;
+  std::vector<Candidate> round_;
+  std::size_t round_size_ = first_round;
+  Matrix prior_;
+  std::optional<Iteration> iteration_;
+  std::optional<Shared> shared_;
+};
+
+Fit fit(const Problem& problem, const Settings& /*settings*/) {
+  // Below this degree and this density, neighbourhoods are trees and `sparse` does better.
+  constexpr double least_degree = 12;
+  constexpr double least_density = 0.05;
+  // Above the first size `grow` is far quicker where it works. Above the second, a step takes minutes.
+  constexpr Vertex first_choice_size = 3000;
+  constexpr Vertex largest_size = 20000;
+  // Eleven fixed-point matrices, three of floats, and three more while cycles are counted.
+  constexpr double bytes_per_pair = 11 * 2 + 6 * 4;
+  // A hopeless default run takes about this long on one core, unless it is small.
+  constexpr double default_seconds = 20;
+  constexpr double most_by_default = 700;
+
+  const double n = problem.b.size();
+  const double degree = (mean_degree(problem.a.skeleton) + mean_degree(problem.b.skeleton)) / 2;
+  Fit result;
+  if (problem.model_like && n <= largest_size && degree > std::min(least_degree, least_density * n)) {
+    result.priority = n <= first_choice_size ? 50 : 20;
+  }
+  result.bytes = bytes_per_pair * n * n;
+  result.seconds_each = (seeded_steps + 2) * problem.a.size() * n * (4e-9 + 5.5e-11 * degree);
+  result.budget = static_cast<std::int64_t>(std::clamp(default_seconds / result.seconds_each, 3.0, most_by_default));
+  return result;
+}
+
+std::unique_ptr<Engine> create(const Problem& problem, const Settings& settings) {
+  return std::make_unique<Dense>(problem, settings);
+}
+
+}  // namespace
+
+EngineKind kind() { return {"dense", fit, create}; }
+
+}  // namespace corrmatch::dense

@@ -1,0 +1,84 @@
+#include "engines/dense/frontier.hpp"
+
+#include <algorithm>
+#include <functional>
+
+namespace corrmatch::dense {
+namespace {
+
+/// A longer sequence is worth trying only if its parent, though true, failed. Two true pairs fail
+/// more often than not where the search is needed at all, and more pairs seldom do.
+float chance_of_failing(std::size_t length) { return length < 2 ? 1.0F : 1.2F / static_cast<float>(length); }
+
+}  // namespace
+
+std::vector<double> likeliest_pairs(const numeric::Matrix& beliefs, std::span<const Pair> seeds, std::size_t count) {
+  std::vector<bool> seeded(beliefs.rows());
+  for (const Pair seed : seeds) seeded[seed.a] = true;
+  std::vector<std::pair<float, std::int64_t>> best;
+  const auto keep_best = [&] {
+    const auto end = best.begin() + static_cast<std::ptrdiff_t>(std::min(count, best.size()));
+    std::partial_sort(best.begin(), end, best.end(), std::greater());
+    best.erase(end, best.end());
+  };
+  // Less than this is far below chance, as the columns of the seeds are.
+  float least = 0.01F / static_cast<float>(beliefs.columns());
+  for (int i = 0; i < beliefs.rows(); ++i) {
+    const float* row = beliefs.row(i);
+    int above = 0;
+    for (int j = 0; j < beliefs.columns(); ++j) above += static_cast<int>(row[j] > least);
+    if (above == 0 || seeded[i]) continue;
+    for (int j = 0; j < beliefs.columns(); ++j) {
+      if (row[j] > least) best.emplace_back(row[j], std::int64_t{i} * beliefs.columns() + j);
+    }
+    if (best.size() < 2 * count) continue;
+    keep_best();
+    least = best.back().first;
+  }
+  keep_best();
+  std::vector<double> note;
+  for (const auto& [belief, position] : best) note.insert(note.end(), {static_cast<double>(position), belief});
+  return note;
+}
+
+Frontier::Key Frontier::key(const std::vector<Pair>& sequence) const {
+  Key positions;
+  for (const auto [u, v] : sequence) positions.push_back(std::int64_t{u} * columns_ + v);
+  std::sort(positions.begin(), positions.end());
+  return positions;
+}
+
+void Frontier::extend(const std::vector<Pair>& sequence, std::span<const double> note) {
+  // A run that resumes on another kind of processor may have tried what this one would not.
+  const auto [entry, unplanned] = taken_.try_emplace(key(sequence), sequence.empty() ? 1.0F : 0.0F);
+  const double chance = entry->second * chance_of_failing(sequence.size());
+  Node node{sequence, {}};
+  for (std::size_t k = note.size(); k >= 2; k -= 2) {
+    const auto position = static_cast<std::int64_t>(note[k - 2]);
+    const Pair pair{static_cast<Vertex>(position / columns_), static_cast<Vertex>(position % columns_)};
+    node.rest.push_back({pair, static_cast<float>(chance * note[k - 1])});
+  }
+  nodes_.push_back(std::move(node));
+  queue_next(nodes_.size() - 1);
+}
+
+void Frontier::queue_next(std::size_t node) {
+  if (!nodes_[node].rest.empty()) queue_.emplace(nodes_[node].rest.back().chance, node);
+}
+
+std::vector<std::vector<Pair>> Frontier::take(std::size_t count) {
+  std::vector<std::vector<Pair>> sequences;
+  while (sequences.size() < count && !queue_.empty()) {
+    const auto [chance, index] = queue_.top();
+    queue_.pop();
+    Node& node = nodes_[index];
+    std::vector<Pair> sequence = node.sequence;
+    sequence.push_back(node.rest.back().pair);
+    node.rest.pop_back();
+    queue_next(index);
+    if (taken_.try_emplace(key(sequence), chance).second) sequences.push_back(std::move(sequence));
+  }
+  return sequences;
+}
+
+}  // namespace corrmatch::dense

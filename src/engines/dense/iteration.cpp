@@ -1,0 +1,87 @@
+#include "engines/dense/iteration.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace corrmatch::dense {
+namespace {
+
+using numeric::FixedMatrix;
+
+/// The column scaling carries over from step to step, and centring removes what is left.
+constexpr int sinkhorn_sweeps = 2;
+
+/// By Cauchy and Schwarz, a sum over neighbours is at most their deviation times the norm of a
+/// column of messages. The cap holds the root mean square of the messages below this.
+constexpr float widest_messages = 7;
+
+float skewness(const numeric::CentredGraph& graph) {
+  const float q = graph.density();
+  return q > 0 && q < 1 ? (1 - 2 * q) / std::sqrt(q * (1 - q)) : 0;
+}
+
+/// The least of three: where false pairs begin to confirm each other, where an echo is no longer
+/// near its parabola, and where messages outgrow `widest_messages`.
+float message_cap(const Problem& problem, float skew) {
+  return std::min({0.4F, 1.5F / std::max(std::abs(skew), 1.0F), 12 / std::sqrt(static_cast<float>(problem.b.size()))});
+}
+
+float fixed_point_unit(const Problem& problem, float deviation) {
+  const auto n = static_cast<float>(problem.b.size());
+  return 32767 / (widest_messages * deviation * std::sqrt(n));
+}
+
+}  // namespace
+
+Iteration::Iteration(const Problem& problem)
+    : a_(problem.a.skeleton),
+      b_(problem.b.skeleton),
+      skew_(skewness(a_) * skewness(b_)),
+      cap_(message_cap(problem, skew_)),
+      unit_(fixed_point_unit(problem, std::max(a_.deviation(), b_.deviation()))),
+      state_{FixedMatrix(problem.a.size(), problem.b.size()),
+             FixedMatrix(problem.b.size(), problem.a.size()),
+             FixedMatrix(problem.b.size(), problem.a.size()),
+             FixedMatrix(problem.a.size(), problem.b.size()),
+             FixedMatrix(problem.b.size(), problem.a.size()),
+             numeric::Sinkhorn(problem.a.size(), problem.b.size())},
+      messages_t_(problem.b.size(), problem.a.size()),
+      beliefs_(problem.a.size(), problem.b.size()),
+      messenger_(problem.a.size(), problem.b.size()) {}
+
+void Iteration::restart() {
+  auto& [votes, previous_t, y_t, z, z_t, sinkhorn] = state_;
+  for (FixedMatrix* matrix : {&votes, &previous_t, &y_t, &z, &z_t}) matrix->clear();
+  sinkhorn.reset();
+}
+
+double Iteration::believe(const numeric::Matrix& prior, std::span<const Pair> seeds, float rho) {
+  add_votes(prior, state_.votes, rho / unit_, beliefs_);
+  state_.sinkhorn.scale(beliefs_, beliefs_, sinkhorn_sweeps);
+  const auto moments = messenger_.send(beliefs_, cap_, unit_ * static_cast<float>(beliefs_.columns()), state_.votes);
+  for (const auto [u, v] : seeds) state_.votes.clear_cross(u, v);
+  slope_ = static_cast<float>(moments.slopes / beliefs_.rows());
+  const auto known = static_cast<double>(seeds.size());
+  return known < beliefs_.rows() ? (moments.squares - known) / (beliefs_.rows() - known) : 1;
+}
+
+void Iteration::vote(std::span<const Pair> seeds, float rho) {
+  // Every result overwrites a matrix that is no longer needed. `votes` begins as L.
+  auto& [votes, previous_t, y_t, z, z_t, sinkhorn] = state_;
+  const float echo = rho * slope_;
+  for (const auto [u, v] : seeds) z_t.clear_cross(v, u);
+  b_.multiply(z_t, previous_t, 1);  // (Z b − the previous L)ᵀ
+  transpose(votes, messages_t_);
+  a_.multiply(votes, z, echo);          // Y′
+  b_.multiply(messages_t_, y_t, echo);  // Z′ᵀ
+  std::swap(y_t, z_t);
+  transpose(z, y_t);
+  transpose(z_t, z);
+  for (const auto [u, v] : seeds) z.clear_cross(u, v);
+  transpose(previous_t, votes);
+  a_.multiply(z, votes, echo);
+  std::swap(previous_t, messages_t_);
+  bend(previous_t, rho * skew_ / (2 * unit_ * static_cast<float>(votes.columns())));
+}
+
+}  // namespace corrmatch::dense

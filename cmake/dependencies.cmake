@@ -5,7 +5,7 @@ find_package(MPI REQUIRED COMPONENTS CXX)
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 find_package(Eigen3 REQUIRED NO_MODULE)
 find_package(HDF5 REQUIRED COMPONENTS C)
-find_package(Boost REQUIRED CONFIG COMPONENTS iostreams)
+find_package(Boost REQUIRED CONFIG)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(CLI11 REQUIRED)
@@ -19,7 +19,7 @@ add_library(corrmatch_private INTERFACE)
 target_include_directories(corrmatch_private INTERFACE ${PROJECT_SOURCE_DIR}/src)
 target_include_directories(corrmatch_private SYSTEM INTERFACE ${RANDOM123_INCLUDE_DIR})
 target_link_libraries(corrmatch_private INTERFACE
-  MPI::MPI_CXX OpenMP::OpenMP_CXX Eigen3::Eigen HDF5::HDF5 Boost::iostreams fmt::fmt
+  MPI::MPI_CXX OpenMP::OpenMP_CXX Eigen3::Eigen HDF5::HDF5 Boost::headers fmt::fmt
   nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus pugixml::pugixml PkgConfig::openblas
   PkgConfig::hwy)
 target_compile_definitions(corrmatch_private INTERFACE

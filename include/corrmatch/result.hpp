@@ -19,6 +19,7 @@ struct CandidateRecord {
   double objective = 0;
   Verdict standing = Verdict::no_match;  ///< The quick judgement that the early stop uses.
   std::vector<double> note;              ///< What the engine keeps to plan later candidates.
+  std::int32_t round = 0;                ///< Ranks wait for each other between rounds.
   std::int32_t rank = 0;
   double seconds = 0;      ///< Its own duration.
   double finished_at = 0;  ///< Seconds of search, over all launches, when it ended.

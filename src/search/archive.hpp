@@ -11,8 +11,8 @@ namespace corrmatch::search {
 
 /// Lists the fields of each type that travels, for packing and for unpacking.
 void fields(auto& each, CandidateRecord& r) {
-  each(r.engine, r.variant, r.seeds, r.overlap, r.objective, r.standing, r.note, r.rank, r.seconds,
-       r.finished_at);
+  each(r.engine, r.variant, r.seeds, r.overlap, r.objective, r.standing, r.note, r.round, r.rank,
+       r.seconds, r.finished_at);
 }
 void fields(auto& each, Evidence& e) { each(e.name, e.value, e.text); }
 void fields(auto& each, Judgement& j) {

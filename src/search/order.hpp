@@ -20,7 +20,9 @@ class Order {
   void begin_round(const Context& context);
   /// The number after the current round's last.
   std::int64_t end() const { return end_; }
-  bool in_opening() const { return rounds_ <= 1; }
+  /// The current round, from 0.
+  int round() const { return rounds_ - 1; }
+  bool in_opening() const { return round() == 0; }
 
   struct Entry {
     Engine* engine = nullptr;

@@ -136,6 +136,7 @@ class Search {
     record.variant = candidate.variant;
     record.seeds = std::move(candidate.seeds);
     record.note = std::move(attempt.note);
+    record.round = order_.round();
     record.rank = communicator_.rank();
     record.finished_at = seconds();
     record.seconds = record.finished_at - started;

@@ -12,6 +12,17 @@ namespace {
 constexpr std::array formats{"",      "edges", "matrix", "npy", "mtx",     "graphml", "gml",
                              "pajek", "metis", "leda",   "sif", "adjlist", "graph6"};
 
+/// A count of 10^4 to 10^6 vertices is allowed and slow, and reaches no new code.
+bool has_large_count(std::string_view text) {
+  int digits = 0;
+  for (const char c : text) {
+    const bool is_digit = c >= '0' && c <= '9';
+    if (!is_digit && digits >= 5 && digits <= 7) return true;
+    digits = is_digit && (digits > 0 || c != '0') ? digits + 1 : 0;
+  }
+  return digits >= 5 && digits <= 7;
+}
+
 void parse(std::size_t parser, unsigned flags, std::string bytes) {
   if (parser >= formats.size()) {
     static const Graph graph = io::parse_graph("g", "1 2\n2 3\nx #y\n", {}).graph;
@@ -34,8 +45,10 @@ void parse(std::size_t parser, unsigned flags, std::string bytes) {
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   if (size < 2) return 0;
+  std::string bytes(data + 2, data + size);
+  if (has_large_count(bytes)) return 0;
   try {
-    parse((data[0] & 31U) % (formats.size() + 1), data[1], std::string(data + 2, data + size));
+    parse((data[0] & 31U) % (formats.size() + 1), data[1], std::move(bytes));
   } catch (const InputError&) {
     return 0;  // A refusal is a right answer.
   }

@@ -114,6 +114,9 @@ TEST_CASE("Names are text, and are kept whole") {
       {"g", "a b\nb c\n", "a-b | b-c"},
       {"g", "node1 node2\nnode2 node3\n", "node1-node2 | node2-node3"},
       {"g", "source x\nx target\nsource target\n", "source-target | source-x | target-x"},
+      {"g", "#x Ann\n#y Bo\n", "#x-Ann | #y-Bo"},
+      {"g", "#version 1\n1 2\n", "1-2"},
+      {"g", "George Gloria\n", "George-Gloria"},
       {"g", "alone\n", "alone"},
   });
 }

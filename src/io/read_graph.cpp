@@ -69,11 +69,14 @@ std::string_view format_in_text(const Text& text) {
       to_integer(take_word(rest)) && to_integer(take_word(rest))) {
     return "DIMACS";
   }
-  constexpr std::size_t too_long_for_chance = 6;  // A shorter name may be valid graph6.
-  return first.size() >= too_long_for_chance && is_graph6(trim(top).substr(0, first.size())) &&
-                 (second.empty() || is_graph6(second))
-             ? "graph6"
-             : "";
+  // A name such as "George" is valid graph6 by chance, so the file must have no other rows.
+  constexpr std::size_t shortest_graph6 = 6;
+  std::string_view lines = trim(text.body());
+  if (first.size() < shortest_graph6) return "";
+  while (!lines.empty()) {
+    if (!is_graph6(take_line(lines))) return "";
+  }
+  return "graph6";
 }
 
 std::string parse_text(const Text& text, Draft& draft) {

@@ -79,7 +79,7 @@ class EdgeListReader {
       }
     }
     flush();
-    settle(doubtful);
+    settle(std::move(doubtful));
     for (const std::string_view name : lone_names_) check_lone_name(row.text(), name, draft_.names);
     if (!has_header()) check_counts(table_, draft_);
     if (ignored_column_ && !draft_.discards_weights()) {
@@ -229,27 +229,34 @@ class EdgeListReader {
   bool is_vertex(std::string_view name) const { return draft_.names.find(name) != no_vertex; }
 
   /// Whether the other rows show that "#x y", or a second "source target", is an edge.
-  bool is_edge(const Rows& row) const {
+  bool is_edge(const Rows& row, bool has_marked_names) const {
     if (!row.doubtful()) return is_vertex(row[table_.first]) || is_vertex(row[table_.second]);
     if (is_vertex(row[0])) return true;
     if (row.size() < 2 || (width_ != 0 && row.size() != width_)) return false;
     if (is_marked(row[1]) && !is_comment(row[1])) return true;
-    const std::string_view bare = row[0].substr(1);
-    if (is_vertex(bare)) return false;  // An edge that was commented out.
-    return (has_header() && row.separator() != blanks) || (!to_integer(bare) && is_vertex(row[1]));
+    if (is_vertex(row[0].substr(1))) return false;  // An edge that was commented out.
+    return has_marked_names || (has_header() && row.separator() != blanks) ||
+           (is_vertex(row[1]) && !to_integer(row[1]));
   }
 
-  void settle(const std::vector<std::string_view>& doubtful) {
+  /// In two passes, because a name like "#x" from the first vouches for others of its kind.
+  void settle(std::vector<std::string_view> doubtful) {
     std::int64_t skipped = 0;
-    for (const std::string_view line : doubtful) {
-      Rows row(table_.rows.text(), line, table_.rows.separator());
-      if (!row.next()) continue;
-      if (is_edge(row)) {
+    for (int pass = 0; pass < 2 && !doubtful.empty(); ++pass) {
+      bool has_marked_names = draft_.names.size() == 0 && doubtful.size() > 1;
+      for (Vertex u = 0; u < draft_.names.size(); ++u)
+        has_marked_names |= is_marked(draft_.names[u]);
+      skipped = 0;
+      std::erase_if(doubtful, [&](std::string_view line) {
+        Rows row(table_.rows.text(), line, table_.rows.separator());
+        if (!row.next() || !is_edge(row, has_marked_names && pass == 1)) {
+          skipped += row.size() == width_ ? 1 : 0;
+          return false;
+        }
         add(row);
         flush();
-      } else if (row.size() == width_) {
-        ++skipped;
-      }
+        return true;
+      });
     }
     if (skipped > 0) {
       draft_.notes.push_back(

@@ -6,7 +6,7 @@
 namespace corrmatch::io {
 namespace {
 
-constexpr int sample_rows = 200;
+constexpr int rows_tried = 200;
 /// No list of edges has this many columns of nothing but numbers.
 constexpr std::size_t matrix_width = 8;
 
@@ -15,7 +15,7 @@ bool looks_like_sif(Rows row) {
   std::set<std::string_view> first;
   std::set<std::string_view> second;
   std::set<std::string_view> third;
-  for (int i = 0; i < sample_rows && row.next_data(); ++i) {
+  for (int i = 0; i < rows_tried && row.next_data(); ++i) {
     if (row.size() == 1) continue;
     if (row.size() == 2 || is_numeric(row[1])) return false;
     first.insert(row[0]);
@@ -63,7 +63,7 @@ void check_spelling(const Table& table) {
     Rows row = table.rows;
     std::optional<Rows> example;
     int rows = 0;
-    while (rows >= 0 && rows < sample_rows && row.next_data()) {
+    while (rows >= 0 && rows < rows_tried && row.next_data()) {
       if (row[plain].empty() || row[other].empty()) continue;
       rows = to_integer(row[plain]) && is_decorated(row[other]) ? rows + 1 : -1;
       if (rows == 1) example = row;

@@ -43,6 +43,10 @@ void sparse_rows(const Adjacency& left, const Matrix& right, Matrix& out, float 
   for (; column + vectors * width <= out.stride(); column += vectors * width) {
     sparse_band<vectors>(left, right, out, scale, keep, first_row, last_row, column);
   }
+  if (column + vectors / 2 * width <= out.stride() && column + width < out.columns()) {
+    sparse_band<vectors / 2>(left, right, out, scale, keep, first_row, last_row, column);
+    column += vectors / 2 * width;
+  }
   for (; column < out.columns(); column += width) {
     sparse_band<1>(left, right, out, scale, keep, first_row, last_row, column);
   }

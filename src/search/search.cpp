@@ -169,7 +169,8 @@ class Search {
     pace_.found(record.overlap);
     const auto& leaders = leaders_.entries();
     if (stopping_.decisive(record, order_.in_opening()) ||
-        (accepted_ == order_.end() && !leaders.empty() && stopping_.settled(leaders[0].record))) {
+        (accepted_ == order_.end() && !leaders.empty() &&
+         stopping_.settled(leaders[0].record, record.round))) {
       ending_ = Ending::solved;
     } else if (budget_ && accepted_ >= *budget_) {
       ending_ = Ending::budget;

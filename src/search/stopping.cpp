@@ -8,6 +8,7 @@ namespace corrmatch::search {
 Stopping::Stopping(const Problem& problem, const Settings& settings)
     : stops_early_(!settings.exhaustive),
       model_like_(problem.model_like),
+      patient_(settings.candidates || settings.time_limit),
       greatest_overlap_(problem.a.weighted || problem.similarity.arcs() > 0
                             ? std::numeric_limits<std::int64_t>::max()
                             : std::min(problem.a.edges(), problem.b.edges())) {}
@@ -15,12 +16,16 @@ Stopping::Stopping(const Problem& problem, const Settings& settings)
 bool Stopping::decisive(const CandidateRecord& record, bool in_opening) const {
   if (!stops_early_) return false;
   if (record.overlap >= greatest_overlap_) return true;
+  if (record.standing != Verdict::matched) return false;
   // On a real network, significant is not finished: another engine may get twice as many right.
-  return record.standing == Verdict::matched && (model_like_ || !in_opening);
+  // But a match that needed a guess is rare, and a better one is rarer.
+  return model_like_ || (!in_opening && (!patient_ || !record.seeds.empty()));
 }
 
-bool Stopping::settled(const CandidateRecord& best) const {
-  return stops_early_ && !model_like_ && best.standing != Verdict::no_match;
+bool Stopping::settled(const CandidateRecord& best, std::int32_t round) const {
+  if (!stops_early_ || model_like_ || best.standing == Verdict::no_match) return false;
+  // Rounds double, so one that brings nothing has cost as much as all before it.
+  return !patient_ || best.round < round;
 }
 
 }  // namespace corrmatch::search

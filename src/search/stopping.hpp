@@ -16,11 +16,12 @@ class Stopping {
   bool decisive(const CandidateRecord& record, bool in_opening) const;
 
   /// Whether the search ends with a round, given its best candidate so far.
-  bool settled(const CandidateRecord& best) const;
+  bool settled(const CandidateRecord& best, std::int32_t round) const;
 
  private:
   bool stops_early_;
   bool model_like_;
+  bool patient_;  ///< The user has set a limit, and so asks for more than the default effort.
   std::int64_t greatest_overlap_;  ///< Beyond reach when the objective is not the overlap.
 };
 

@@ -20,6 +20,9 @@ constexpr Vertex sample_size = 64;
 constexpr float least_listed = 1;
 /// The same for a message.
 constexpr float least_sent = 2;
+/// A vertex that is this sure of a partner weighs only the few strongest rivals.
+constexpr float sure_belief = 0.9F;
+constexpr int newcomers_when_sure = 6;
 /// Bounds the factor by which a vertex of B that no list wants is favoured.
 constexpr float least_reserve = 0.1F;
 /// No vertex is ever wholly spoken for, which keeps all weights finite.
@@ -136,16 +139,20 @@ void Shortlists::nominate(Vertex u, Notes& notes) const {
   model.for_each_prior(u, true, [&](Vertex v, float log_odds) { support(v, degree, log_odds); });
   for (const Entry entry : lists_[u].entries) support(entry.partner, degree, -impossible);
 
+  // A partner of higher degree loses more by its other edges than all of u's could gain.
+  const float most_degree =
+      degree - (degree + 2) * std::log1p(model.common_edge) / std::log(model.miss_b);
   const float* by_degree = model.log_degree_ratios(u);
   notes.ranked.clear();
   for (const Vertex v : notes.partners) {
-    constexpr float lift = 200;  // Makes every score positive.
-    const float score =
-        notes.tallies[v].score + by_degree[model.vertices.class_b[v]] + rough_log(free_[v]);
-    notes.ranked.push_back(key_of(lift + score, v));
-    notes.tallies[v] = {};
+    const auto [score, best, arc] = std::exchange(notes.tallies[v], {});
+    if (arc < degree && model.b.degree(v) > most_degree) continue;
+    constexpr float lift = 200;  // Makes every estimate positive.
+    const float estimate = score + by_degree[model.vertices.class_b[v]] + rough_log(free_[v]);
+    notes.ranked.push_back(key_of(lift + estimate, v));
   }
-  keep_greatest(notes.ranked, lists_[u].entries.size() + length_);
+  const int newcomers = greatest_belief(u) > sure_belief ? newcomers_when_sure : length_;
+  keep_greatest(notes.ranked, lists_[u].entries.size() + newcomers);
   notes.partners.clear();
   for (const std::uint64_t key : notes.ranked) notes.partners.push_back(index_of(key));
   notes.panel.assign(notes.partners);

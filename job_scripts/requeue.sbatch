@@ -6,9 +6,9 @@
 #SBATCH --requeue --signal=B:USR1@120
 
 # Slurm runs a copy of this script, so it is asked where the original lies.
-here=${CORRMATCH_JOB_SCRIPTS:-$(dirname "$(squeue -h -j "$SLURM_JOB_ID" -o %o | sed 1q)")}
+here=${CORRMATCH_JOB_SCRIPTS:-$(squeue -h -j "$SLURM_JOB_ID" -o %o | sed 's|/[^/]*[.]sbatch.*||; q')}
 # shellcheck source=job_scripts/common.sh
-. "$here/common.sh"
+. "$here/common.sh" || exit 2
 
 (($# >= 3)) || usage "requeue.sbatch FOLDER A B [options of match]"
 status=0

@@ -5,9 +5,9 @@
 #SBATCH --ntasks=64 --cpus-per-task=1 --time=1:00:00
 
 # Slurm runs a copy of this script, so it is asked where the original lies.
-here=${CORRMATCH_JOB_SCRIPTS:-$(dirname "$(squeue -h -j "$SLURM_JOB_ID" -o %o | sed 1q)")}
+here=${CORRMATCH_JOB_SCRIPTS:-$(squeue -h -j "$SLURM_JOB_ID" -o %o | sed 's|/[^/]*[.]sbatch.*||; q')}
 # shellcheck source=job_scripts/common.sh
-. "$here/common.sh"
+. "$here/common.sh" || exit 2
 
 (($# >= 1)) || usage "weak_scaling.sbatch FOLDER [N [DEGREE [CANDIDATES_PER_RANK]]]"
 scale "$1" "${2:-500}" "${3:-80}" 0 "${4:-512}"

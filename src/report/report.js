@@ -58,6 +58,15 @@ function groupBy(items, keyOf) {
   return [...groups];
 }
 
+/** Plain swatches, and none for a series without a label. */
+const legendLabels = {
+  boxWidth: 18,
+  boxHeight: 6,
+  filter: (item) => item.text,
+  generateLabels: (chart) =>
+    Chart.defaults.plugins.legend.labels.generateLabels(chart).map((item) => ({ ...item, lineWidth: 0 })),
+};
+
 function addFigure({ title, caption, type = 'scatter', labels, datasets, x, y, tooltip, plugins, wide }) {
   const figures = document.querySelector('.figures') ?? add(document.body, 'div', '', 'figures');
   const figure = add(figures, 'figure', '', wide ? 'wide' : '');
@@ -76,7 +85,7 @@ function addFigure({ title, caption, type = 'scatter', labels, datasets, x, y, t
       maintainAspectRatio: false,
       scales: { x, y },
       plugins: {
-        legend: { display: datasets.length > 1, labels: { boxWidth: 18, boxHeight: 6, filter: (item) => item.text } },
+        legend: { display: datasets.length > 1, labels: legendLabels },
         tooltip: tooltip ? { filter: (item) => tooltip(item.raw), callbacks: { label: (item) => tooltip(item.raw) } } : {},
       },
     },

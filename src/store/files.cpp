@@ -37,6 +37,7 @@ Fields read_fields(const Group& root, const std::string& name) {
 constexpr auto candidate_layout = [](auto& each) {
   each.column("engine", &CandidateRecord::engine);
   each.column("variant", &CandidateRecord::variant);
+  each.column("round", &CandidateRecord::round);
   each.column("overlap", &CandidateRecord::overlap);
   each.column("objective", &CandidateRecord::objective);
   each.column("standing", &CandidateRecord::standing);

@@ -6,6 +6,7 @@
 #include <fmt/ranges.h>
 #include <toml++/toml.h>
 
+#include <cctype>
 #include <cerrno>
 #include <cmath>
 #include <cstring>
@@ -132,7 +133,12 @@ class Reader {
     if (node == nullptr) return {fallback};
     std::set<std::string> values;
     for (const toml::node* item : items(*node, key)) {
-      at(*item, key, [&] { check(*values.insert(text_of(*item)).first); });
+      at(*item, key, [&] {
+        std::string word = text_of(*item);
+        for (char& c : word) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+        check(word);
+        values.insert(word);
+      });
     }
     return values;
   }

@@ -18,12 +18,14 @@ struct Cell {
   std::int64_t n = 0;
   double degree = 0;
   double rho = 0;
+  // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 mistakes the comparison with 0.
   friend auto operator<=>(const Cell&, const Cell&) = default;
 };
 
 struct Trial {
   Cell cell;
   std::int64_t repetition = 0;
+  // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 mistakes the comparison with 0.
   friend auto operator<=>(const Trial&, const Trial&) = default;
 };
 

@@ -32,6 +32,7 @@ struct Options {
 
 void check_options(const Options& options) {
   validate(options.settings);
+  check_outputs(options.outputs, options.settings);
   options.store.check();
   if (options.trace && options.settings.engine != "sets")
     throw InputError("--trace needs --engine sets");

@@ -1,0 +1,37 @@
+# All that building and running corrmatch needs, without root. See docs/install.md.
+name: corrmatch
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  # Tools
+  - gcc
+  - gxx
+  - cmake
+  - ninja
+  - pkg-config
+  # The library and the command
+  - cli11
+  - eigen
+  - fmt
+  - hdf5
+  - libboost-headers
+  - libhwy
+  - libopenblas=*=*openmp*
+  - nlohmann_json
+  - openblas
+  - openmpi
+  - pugixml
+  - tomlplusplus
+  - utfcpp
+  - xxhash
+  - zlib
+  # The Python package
+  - python
+  - pip
+  - pybind11
+  - scikit-build-core
+  - numpy
+  - scipy
+  - h5py
+  - mpi4py

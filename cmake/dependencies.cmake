@@ -13,11 +13,9 @@ find_package(tomlplusplus REQUIRED)
 find_package(pugixml REQUIRED)
 pkg_check_modules(openblas REQUIRED IMPORTED_TARGET openblas)
 pkg_check_modules(hwy REQUIRED IMPORTED_TARGET libhwy)
-find_path(RANDOM123_INCLUDE_DIR Random123/philox.h REQUIRED)
 
 add_library(corrmatch_private INTERFACE)
 target_include_directories(corrmatch_private INTERFACE ${PROJECT_SOURCE_DIR}/src)
-target_include_directories(corrmatch_private SYSTEM INTERFACE ${RANDOM123_INCLUDE_DIR})
 target_link_libraries(corrmatch_private INTERFACE
   MPI::MPI_CXX OpenMP::OpenMP_CXX Eigen3::Eigen HDF5::HDF5 Boost::headers fmt::fmt
   nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus pugixml::pugixml PkgConfig::openblas

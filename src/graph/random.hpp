@@ -1,8 +1,7 @@
 // Counter-based random numbers (Philox), so that any rank can compute any stream on its own.
 #pragma once
 
-#include <Random123/philox.h>
-
+#include <array>
 #include <cmath>
 #include <cstdint>
 #include <numbers>
@@ -17,15 +16,14 @@ namespace corrmatch {
 /// The draws are defined here, not by the standard library, so they are the same on every system.
 class Random {
  public:
-  Random(std::uint64_t seed, std::uint64_t stream) : key_{{seed, stream}} {}
+  Random(std::uint64_t seed, std::uint64_t stream) : key_{seed, stream} {}
 
   std::uint64_t bits() {
     if (used_ == 4) {
-      block_ = philox4x64(counter_, key_);
-      ++counter_.v[0];
+      block_ = philox(counter_++, key_);
       used_ = 0;
     }
-    return block_.v[used_++];
+    return block_[used_++];
   }
   /// Uniform on (0, 1).
   double uniform() { return (static_cast<double>(bits() >> 12) + 0.5) * 0x1p-52; }
@@ -51,9 +49,25 @@ class Random {
   }
 
  private:
-  philox4x64_key_t key_;
-  philox4x64_ctr_t counter_{};
-  philox4x64_ctr_t block_{};
+  using Key = std::array<std::uint64_t, 2>;
+  using Block = std::array<std::uint64_t, 4>;
+
+  /// Philox4x64-10 (Salmon, Moraes, Dror and Shaw, 2011). conda-forge has no package of it.
+  static Block philox(std::uint64_t counter, Key key) {
+    Block x{counter, 0, 0, 0};
+    for (int round = 0; round < 10; ++round) {
+      const __uint128_t p = __uint128_t{0xD2E7470EE14C6C93} * x[0];
+      const __uint128_t q = __uint128_t{0xCA5A826395121157} * x[2];
+      x = {static_cast<std::uint64_t>(q >> 64) ^ x[1] ^ key[0], static_cast<std::uint64_t>(q),
+           static_cast<std::uint64_t>(p >> 64) ^ x[3] ^ key[1], static_cast<std::uint64_t>(p)};
+      key = {key[0] + 0x9E3779B97F4A7C15, key[1] + 0xBB67AE8584CAA73B};
+    }
+    return x;
+  }
+
+  Key key_;
+  std::uint64_t counter_ = 0;
+  Block block_{};
   int used_ = 4;
 };
 

@@ -152,7 +152,7 @@ TEST_CASE("first fit takes the first free column that passes, and fills in the r
 
 TEST_CASE("Algorithm 1 repairs 5% with thresholds between the counts, but not with the printed") {
   // A true pair has about 160 matched neighbours, and a false one 40.
-  const Seeded pair(1000, 200, 0.8, 0, 18);
+  const Seeded pair(1000, 200, 0.8, 0, GENERATE(range(1000, 1010)));
   const Matching given = with_wrong(pair.truth, 50);
   CHECK(algorithm_1(pair.problem, given, 110, 90, [] {}) == pair.truth);
   const Parameters printed = resolve(pair.problem, pair.settings, 1);

@@ -85,18 +85,33 @@ Graph awkward_graph(Random& random) {
 }  // namespace
 
 TEST_CASE("An edge list reads the same however it was saved") {
-  for (const std::string& text :
-       {"1 2\n2 3\n"s, "1\t2\r\n2\t3"s, "1,2\r2,3\r"s, "1;2;;\n;;;\n2;3;;\n"s, "1|2\n2|3\n"s,
-        "\xef\xbb\xbf\"1\",\"2\"\n\"2\",\"3\"\n"s, "  1   2 \n\n2\t3\n"s, "1, 2\n2, 3\n"s,
-        "# a comment\n% another\n#my graph\n1 2 # one\n#1 3\n2 3\n"s, "sep=;\n1;2\n2;3\n"s,
-        "Source,Target\n1,2\n2,3\n"s, "id,TO,From\n7,2,1\n8,3,2\n"s, "1 2 {}\n2 3 {}\n"s,
-        "My network, 2024\n\nsource\ttarget\n1\t2\n2\t3\n"s, "1 2 9\n2 3 9\n"s, "1 2 x\n2 3\n"s,
-        "source,target\n1,2\nsource,target\n2,3\n"s, ",source,target\n0,1,2\n1,2,3\n"s,
-        "\xff\xfe"
-        "1\0\t\0"
-        "2\0\r\0\n\0"
-        "2\0\t\0"
-        "3\0"s}) {
+  for (const std::string& text : {"1 2\n2 3\n"s,
+                                  "1\t2\r\n2\t3"s,
+                                  "1,2\r2,3\r"s,
+                                  "1;2;;\n;;;\n2;3;;\n"s,
+                                  "1|2\n2|3\n"s,
+                                  "\xef\xbb\xbf\"1\",\"2\"\n\"2\",\"3\"\n"s,
+                                  "  1   2 \n\n2\t3\n"s,
+                                  "1, 2\n2, 3\n"s,
+                                  "# a comment\n% another\n#my graph\n1 2 # one\n#1 3\n2 3\n"s,
+                                  "sep=;\n1;2\n2;3\n"s,
+                                  "Source,Target\n1,2\n2,3\n"s,
+                                  "id,TO,From\n7,2,1\n8,3,2\n"s,
+                                  "1 2 {}\n2 3 {}\n"s,
+                                  "My network, 2024\n\nsource\ttarget\n1\t2\n2\t3\n"s,
+                                  "1 2 9\n2 3 9\n"s,
+                                  "1 2 x\n2 3\n"s,
+                                  ",0,1\n0,1,2\n1,2,3\n2,1,2\n3,1,2\n4,1,2\n"s,
+                                  ",V1,V2\n1,1,2\n2,2,3\n"s,
+                                  "from to\n1 1 2\n2 2 3\n"s,
+                                  ";;1;2\n;;2;3\n"s,
+                                  "source,target\n1,2\nsource,target\n2,3\n"s,
+                                  ",source,target\n0,1,2\n1,2,3\n"s,
+                                  "\xff\xfe"
+                                  "1\0\t\0"
+                                  "2\0\r\0\n\0"
+                                  "2\0\t\0"
+                                  "3\0"s}) {
     check({{"g", text, "1-2 | 2-3"}});
   }
 }
@@ -117,6 +132,9 @@ TEST_CASE("Names are text, and are kept whole") {
       {"g", "#x Ann\n#y Bo\n", "#x-Ann | #y-Bo"},
       {"g", "#version 1\n1 2\n", "1-2"},
       {"g", "George Gloria\n", "George-Gloria"},
+      {"g", "0,1\nAnn,Bo\nBo,Cy\nCy,Di\n", "Ann-Bo | Bo-Cy | Cy-Di"},
+      {"g", "(0, 0) (0, 1)\n(0, 1) (1, 1)\n", "(0, 0)-(0, 1) | (0, 1)-(1, 1)"},
+      {"g", ",Bo,3\nAnn,Bo,1\nCy,Di,2\n", "Ann-Bo | Cy-Di"},
       {"g", "alone\n", "alone"},
   });
 }

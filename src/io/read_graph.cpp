@@ -84,7 +84,8 @@ std::string parse_text(const Text& text, Draft& draft) {
   const std::string extension = extension_of(text.file());
   std::string name = lower(options.format);
   if (name.empty()) name = format_in_text(text);
-  if (name.empty() && is_among(extension, "dl lgl gdf gexf vna nwb tlp")) name = extension;
+  if (name.empty() && is_among(extension, "dot gv json dl lgl gdf gexf vna nwb tlp"))
+    name = extension;
   for (const Format& format : formats) {
     if (name.empty() ? is_among(extension, format.extensions) : name == format.name) {
       format.parse(text, draft);

@@ -18,6 +18,18 @@ std::optional<double> with_decimal_comma(std::string_view field) {
   return to_number(with_point(field));
 }
 
+/// NetworkX writes a tuple, as in "(0, 1)", without quotes. Returns `first` if there is none.
+const char* past_tuple(const char* first, const char* end) {
+  constexpr std::ptrdiff_t longest = 100;
+  int depth = 0;
+  for (const char* at = first; at != end && *at != '\n' && at - first < longest; ++at) {
+    if (*at == ' ' && at[-1] != ',') break;
+    depth += static_cast<int>(*at == '(') - static_cast<int>(*at == ')');
+    if (depth == 0) return at + 1;
+  }
+  return first;
+}
+
 /// As in "1,234".
 bool may_group_thousands(std::string_view field) {
   if (field.starts_with('-')) field.remove_prefix(1);
@@ -77,6 +89,7 @@ void Rows::split() {
       }
     }
     if (*at != '"' || !take_quoted(at, end)) {
+      if (*at == '(' && separator == blanks) at = past_tuple(at, end);
       while (at != end && *at != separator && *at != other_separator && *at != '\n') ++at;
       const char* last = at;
       while (last != first && (last[-1] == ' ' || last[-1] == '\t')) --last;

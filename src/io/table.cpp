@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <limits>
 
 namespace corrmatch::io {
 namespace {
@@ -9,7 +10,7 @@ namespace {
 using Words = std::pair<std::string_view, std::string_view>;
 
 /// The documented names of the two vertex columns.
-constexpr std::array<Words, 11> end_names{{
+constexpr std::array<Words, 13> end_names{{
     {"source sourceid sourcenode sourcename src",
      "target targetid targetnode targetname dst dest "
      "destination tgt trg"},
@@ -18,6 +19,8 @@ constexpr std::array<Words, 11> end_names{{
     {"nodea", "nodeb"},
     {"vertex1", "vertex2"},
     {"id1", "id2"},
+    {"v1", "v2"},
+    {"x1", "x2"},
     {"protein1", "protein2"},
     {"gene1", "gene2"},
     {"interactora", "interactorb"},
@@ -122,6 +125,41 @@ void find_header(Table& table) {
   table.header = commented_header(table.rows);
 }
 
+/// pandas and R leave the corner above their row names empty, and pandas numbers unnamed columns.
+bool is_data_frame_header(const Rows& row) {
+  const auto has_text = [](const Rows& later) { return !is_numeric(later[0]) && later.size() > 1; };
+  const auto has_number = [](const Rows& later) {
+    return is_numeric(later[0]) || is_numeric(later[1]);
+  };
+  if (row[0] == "0" && row[1] == "1")
+    return any_later(row, has_text) && !any_later(row, has_number);
+  const bool names = !row[1].empty() && !is_numeric(row[1]) && !is_numeric(row[2]);
+  return row.size() > 2 && row[0].empty() && (names || (row[1] == "0" && row[2] == "1")) &&
+         any_later(row, [](const Rows& later) { return !later[0].empty(); }) &&
+         !any_later(row, [](const Rows& later) { return later[0].empty(); });
+}
+
+/// R's write.table numbers its rows from 1 and gives that column no place in the header.
+bool has_unnamed_row_numbers(const Table& table) {
+  Rows row = table.rows;
+  return row.next() && row[0] == "1" && row.size() == table.header.names.size() + 1 &&
+         !any_later(row, [&](const Rows& later) { return later.size() != row.size(); });
+}
+
+/// Past the columns at the left that hold row names or nothing.
+std::size_t first_used_column(const Table& table) {
+  const std::vector<std::string>& names = table.header.names;
+  if (names.size() > 2 && names[0].empty() && !names[1].empty()) return 1;
+  std::size_t used = std::numeric_limits<std::size_t>::max();
+  const bool reached_left = any_later(table.rows, [&](const Rows& row) {
+    std::size_t column = 0;
+    while (row[column].empty()) ++column;
+    used = std::min(used, column);
+    return used == 0;
+  });
+  return reached_left || used == std::numeric_limits<std::size_t>::max() ? 0 : used;
+}
+
 bool is_column_word(std::string_view field) {
   std::string name = stem(field);
   if (is_among(name, column_words)) return true;
@@ -171,8 +209,13 @@ Table open_table(Rows rows, const ReadOptions& options) {
   const bool by_name = std::any_of(options.columns.begin(), options.columns.end(), is_name) ||
                        is_name(options.weight_column) || is_name(options.layer_column);
   if (options.header.value_or(true)) find_header(table);
-  if (table.header.names.empty() && options.header.value_or(by_name) && table.rows.next()) {
-    table.header = Header(table.rows);
+  if (Rows top = table.rows; table.header.names.empty() && top.next() &&
+                             options.header.value_or(by_name || is_data_frame_header(top))) {
+    table.header = Header(top);
+    table.rows = top;
+  }
+  if (!table.header.names.empty() && has_unnamed_row_numbers(table)) {
+    table.header.names.emplace(table.header.names.begin());
   }
   if (options.columns.size() == 2) {
     table.first = table.column(options.columns[0]);
@@ -181,6 +224,9 @@ Table open_table(Rows rows, const ReadOptions& options) {
     throw InputError("--columns takes two names or numbers, as in --columns 2,3");
   } else if (const auto ends = table.header.ends()) {
     std::tie(table.first, table.second) = *ends;
+  } else {
+    table.first = first_used_column(table);
+    table.second = table.first + 1;
   }
   return table;
 }

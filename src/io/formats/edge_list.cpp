@@ -119,7 +119,9 @@ class EdgeListReader {
     }
     if (spare == weight_) ++spare;
     if (options.layers && !layer_ && has_column(spare)) layer_ = spare;
-    used_columns_ = 2 + (weight_ ? 1 : 0) + (layer_ ? 1 : 0) + (direction_ ? 1 : 0);
+    const bool row_names = has_header() && table_.header.names.front().empty();
+    used_columns_ =
+        (row_names ? 3 : 2) + (weight_ ? 1 : 0) + (layer_ ? 1 : 0) + (direction_ ? 1 : 0);
     if (draft_.discards_weights()) weight_.reset();
   }
 

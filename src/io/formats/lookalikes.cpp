@@ -38,7 +38,7 @@ void check_shape(const Table& table, const ReadOptions& options) {
              " looks like a header or a title. Give --header to skip it or --no-header to read "
              "it, or name the columns source and target");
   }
-  if (!options.columns.empty()) return;
+  if (!options.columns.empty() || table.first != 0) return;
   while (row.size() == 1) row.next_data();
   if (row.size() >= matrix_width &&
       std::all_of(row.fields().begin(), row.fields().end(), is_numeric)) {

@@ -17,7 +17,10 @@ struct Entry {
   Vertex row;
   Vertex column;
   float value;
-  friend auto operator<=>(const Entry&, const Entry&) = default;
+  friend bool operator==(const Entry&, const Entry&) = default;
+  friend bool operator<(const Entry& x, const Entry& y) {
+    return std::pair(x.row, x.column) < std::pair(y.row, y.column);
+  }
 };
 
 bool is_symmetric(std::vector<Entry> entries) {
@@ -57,11 +60,12 @@ Rows past_title(Rows rows) {
 /// Whether rows of numbers begin with the names in the first row. Such a table is meant as a
 /// matrix even if it is faulty, and then gets a matrix's errors.
 bool has_row_names(Rows row) {
-  constexpr int sample_rows = 20;
+  constexpr std::size_t sample_rows = 20;
   if (!row.next() || (!row[0].empty() && is_numeric(row[1]))) return false;
   const Header header(row);
   std::set<std::string> found;
-  for (int i = 0; i < sample_rows && row.next(); ++i) {
+  for (std::size_t i = 0; i < sample_rows && row.next(); ++i) {
+    if (i > header.names.size()) return false;  // Too long even for a matrix with totals.
     const std::string name = Header(row).names.front();
     if (!name.empty() && is_numeric(row[1]) && header.find(name)) found.insert(name);
   }

@@ -4,6 +4,7 @@
 #include "engines/engine.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <optional>
 
@@ -24,7 +25,7 @@ enum Variant : std::int32_t {
 };
 
 // The iteration barely depends on the true ρ, as long as that is no less than the one assumed.
-constexpr float searching_rho = 0.53F;
+constexpr float searching_rho = 0.54F;
 constexpr float plain_rho = 0.65F;
 constexpr float bold_rho = 0.8F;
 /// Beyond this the echo terms make the iteration unstable.
@@ -34,18 +35,18 @@ constexpr float greatest_rho = 0.85F;
 constexpr int shared_steps = 4;
 /// The step at which a run's beliefs rank its extensions best.
 constexpr int ranking_step = 2;
-/// A run that will take off has nearly always begun to by then. It goes on while it grows this fast.
-constexpr int seeded_steps = 11;
-constexpr int seedless_steps = 16;
-constexpr double take_off_growth = 1.17;
-constexpr int most_steps = 40;
+/// By the length of its sequence, the step at which most runs that will take off have begun to.
+/// After it, a run goes on only while its beliefs grow by the factor below.
+constexpr std::array<int, 4> patient_steps{24, 20, 12, 9};
+constexpr double take_off_growth = 1.15;
+constexpr int most_steps = 48;
 /// From this share right, seeded matching finds the rest.
 constexpr double enough_right = 0.25;
 
 constexpr std::size_t longest_sequence = 6;
-constexpr std::size_t first_round = 24;
+constexpr std::size_t first_round = 20;
 /// Extensions of a round's sequences are mostly less likely than all of a round this much larger.
-constexpr std::size_t round_growth = 4;
+constexpr std::size_t round_growth = 3;
 constexpr std::size_t largest_round = 1 << 16;
 
 /// A search of 10⁵ candidates goes about this far down the list of a sequence of each length.
@@ -134,7 +135,7 @@ class Dense final : public Engine {
     const bool extends = candidate.variant == searching && length < longest;
     // With a given length, a shorter sequence runs only to rank its extensions.
     const bool only_ranks = extends && length > 0 && settings_.seed_length;
-    const int steps = length == 0 ? seedless_steps : seeded_steps;
+    const int steps = patient_steps[std::min(length, patient_steps.size() - 1)];
 
     Attempt attempt;
     double right = 0;
@@ -185,7 +186,7 @@ Fit fit(const Problem& problem, const Settings& /*settings*/) {
     result.priority = n <= first_choice_size ? 50 : 20;
   }
   result.bytes = bytes_per_pair * n * n;
-  result.seconds_each = (seeded_steps + 2) * problem.a.size() * n * (4e-9 + 5.5e-11 * degree);
+  result.seconds_each = (patient_steps[1] - 2) * problem.a.size() * n * (4e-9 + 5.5e-11 * degree);
   result.budget = static_cast<std::int64_t>(std::clamp(default_seconds / result.seconds_each, 3.0, most_by_default));
   return result;
 }

@@ -1,14 +1,16 @@
 #include "engines/dense/frontier.hpp"
 
 #include <algorithm>
+#include <array>
 #include <functional>
 
 namespace corrmatch::dense {
 namespace {
 
-/// A longer sequence is worth trying only if its parent, though true, failed. Two true pairs fail
-/// more often than not where the search is needed at all, and more pairs seldom do.
-float chance_of_failing(std::size_t length) { return length < 2 ? 1.0F : 1.2F / static_cast<float>(length); }
+/// By the length of a sequence, how much likelier its true extension is to succeed for each step of
+/// work. A second pair more than doubles the chance in two thirds of the steps. A fourth seldom
+/// succeeds where three have failed.
+constexpr std::array<double, 5> gain_of_extending{1, 3.5, 1.6, 0.7, 0.3};
 
 }  // namespace
 
@@ -51,7 +53,7 @@ Frontier::Key Frontier::key(const std::vector<Pair>& sequence) const {
 void Frontier::extend(const std::vector<Pair>& sequence, std::span<const double> note) {
   // A run that resumes on another kind of processor may have tried what this one would not.
   const auto [entry, unplanned] = taken_.try_emplace(key(sequence), sequence.empty() ? 1.0F : 0.0F);
-  const double chance = entry->second * chance_of_failing(sequence.size());
+  const double chance = entry->second * gain_of_extending[std::min(sequence.size(), gain_of_extending.size() - 1)];
   Node node{sequence, {}};
   for (std::size_t k = note.size(); k >= 2; k -= 2) {
     const auto position = static_cast<std::int64_t>(note[k - 2]);

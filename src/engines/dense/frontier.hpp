@@ -17,7 +17,8 @@ namespace corrmatch::dense {
 std::vector<double> likeliest_pairs(const numeric::Matrix& beliefs, std::span<const Pair> seeds, std::size_t count);
 
 /// A best-first search of the tree of sequences. The chance that a sequence is true is the product
-/// of the beliefs in its pairs, each given those before it. The same pairs in another order are the
+/// of the beliefs in its pairs, each given those before it, and
+/// is weighed by the chance that a true sequence of its length succeeds. The same pairs in another order are the
 /// same candidate, and come up once.
 class Frontier {
  public:

@@ -75,7 +75,7 @@ for launcher in srun mpirun; do
   echo "ok: match.sbatch with $launcher"
 done
 
-# A budget of about eight seconds of one core, whatever the machine.
+# A budget of at most eight seconds of one core, whatever the machine.
 search=(hard/a.edges hard/b.edges --engine dense --threads 1)
 corrmatch match "${search[@]}" --time-limit 8 -o whole.tsv --report whole.json --store whole.h5 2>whole.log
 search+=(--candidates "$(stored whole.h5)")

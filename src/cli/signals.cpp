@@ -3,6 +3,8 @@
 #include <atomic>
 #include <csignal>
 
+#include "parallel/job.hpp"
+
 namespace corrmatch::cli {
 namespace {
 
@@ -10,7 +12,10 @@ std::atomic<bool> requested{false};
 
 void note(int signal, unsigned flags = 0) {
   struct sigaction action {};
-  action.sa_handler = [](int) { requested = true; };
+  action.sa_handler = [](int received) {
+    requested = true;
+    if (received == SIGTERM) parallel::end_unless_ranks_meet(status_stopped);
+  };
   action.sa_flags = static_cast<int>(SA_RESTART | flags);
   sigaction(signal, &action, nullptr);
 }

@@ -3,8 +3,10 @@
 #include "parallel/job.hpp"
 
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include <array>
+#include <csignal>
 #include <cstdlib>
 #include <optional>
 
@@ -16,6 +18,12 @@ namespace {
 
 /// Ranks that fail together arrive within milliseconds. This allows for a crowded node.
 constexpr double seconds_for_the_others = 3;
+
+/// Living ranks poll every few milliseconds, and Slurm would wait 30 s before its KILL.
+constexpr unsigned seconds_to_meet = 5;
+
+std::atomic<bool> watch_can_start{false};
+std::atomic<int> status_if_alone{1};
 
 std::optional<long> number_in(const char* variable) {
   const char* text = std::getenv(variable);
@@ -37,6 +45,15 @@ Launcher find_launcher() {
     if (const auto processes = number_in(size)) return {*processes, number_in(rank).value_or(0)};
   }
   return number_in("PMIX_RANK") ? Launcher{0, 0} : Launcher{};
+}
+
+/// Ranks find each other through PMI or PMIx, which a plain `srun` may not offer. Open MPI would
+/// then abort with a page of text from each process.
+bool launcher_offers_pmi() {
+  for (char** variable = environ; *variable != nullptr; ++variable) {
+    if (std::string_view(*variable).starts_with("PMI")) return true;
+  }
+  return false;
 }
 
 /// Open MPI spends most of its start probing network cards. Ranks on one node need none of them,
@@ -85,21 +102,34 @@ int conclude(const Exit& exit, const Comm& comm) {
   return first[1];
 }
 
+/// Every process would do the whole work, and write the same files.
+int refuse_unjoined(const Launcher& launcher) {
+  const std::string message = fmt::format(
+      "the launcher started {} processes, but MPI cannot join them. Use `srun --mpi=pmix`, or the "
+      "mpirun of the MPI that corrmatch was built with",
+      launcher.processes);
+  return print({2, launcher.rank == 0 ? message : ""});
+}
+
 int run_on_world(const std::function<Exit(Communicator&)>& body, const Launcher& launcher) {
   const Comm world = Comm::duplicate(MPI_COMM_WORLD);
-  if (world.size() < launcher.processes) {
-    // Otherwise every process would do the whole work, and write the same files.
-    const std::string message = fmt::format(
-        "the launcher started {} processes, but MPI joined only {}. Use `srun --mpi=pmix`, or the "
-        "mpirun of the MPI that corrmatch was built with",
-        launcher.processes, world.size());
-    return print({2, launcher.rank == 0 ? message : ""});
-  }
+  if (world.size() < launcher.processes) return refuse_unjoined(launcher);
   const auto communicator = mpi_communicator(MPI_Comm_c2f(world));
+  std::signal(SIGALRM, [](int) {
+    if (!ranks_have_met) std::_Exit(status_if_alone);
+  });
+  watch_can_start = true;
   return conclude(body(*communicator), world);
 }
 
 }  // namespace
+
+void end_unless_ranks_meet(int status) {
+  if (!watch_can_start.exchange(false)) return;
+  status_if_alone = status;
+  ranks_have_met = false;
+  alarm(seconds_to_meet);
+}
 
 int run_job(const std::function<Exit(Communicator&)>& body) {
   const Launcher launcher = find_launcher();
@@ -107,6 +137,7 @@ int run_job(const std::function<Exit(Communicator&)>& body) {
     Communicator alone;
     return print(body(alone));
   }
+  if (!launcher_offers_pmi()) return refuse_unjoined(launcher);
   skip_network_probes(launcher);
   int provided = 0;
   check(MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &provided));

@@ -19,4 +19,8 @@ struct Exit {
 /// with its status, even those that are waiting for it.
 int run_job(const std::function<Exit(Communicator&)>& body);
 
+/// For the handler of TERM, which a launcher also sends when a rank has died. Unless all ranks meet
+/// within a few seconds, this one ends with `status` instead of waiting for the dead.
+void end_unless_ranks_meet(int status);
+
 }  // namespace corrmatch::parallel

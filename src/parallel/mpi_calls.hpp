@@ -4,6 +4,7 @@
 
 #include <mpi.h>
 
+#include <atomic>
 #include <chrono>
 #include <limits>
 #include <stdexcept>
@@ -11,6 +12,9 @@
 #include <thread>
 
 namespace corrmatch::parallel {
+
+/// Set whenever all ranks have met, which proves that none has died.
+inline std::atomic<bool> ranks_have_met{false};
 
 inline void check(int code) {
   if (code == MPI_SUCCESS) return;

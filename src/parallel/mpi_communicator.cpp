@@ -73,6 +73,7 @@ class MpiCommunicator final : public Communicator {
     check(
         MPI_Iallgather(&length, 1, MPI_UINT64_T, lengths.data(), 1, MPI_UINT64_T, all_, &request));
     await(request);
+    parallel::ranks_have_met = true;
 
     const std::size_t longest = *std::max_element(lengths.begin(), lengths.end());
     const std::size_t step = piece_bytes / size();

@@ -33,8 +33,13 @@ constexpr std::int64_t first_round = 8;
 constexpr std::int64_t greatest_round = 32;
 
 /// Of one core, for a default run that finds nothing.
-constexpr double default_seconds = 14;
-constexpr std::int64_t most_candidates = 200;
+constexpr double default_seconds = 18;
+/// On small graphs, more guesses than this only repeat the same failures.
+constexpr double most_guesses = 200;
+/// Priorities, named after the engines that they pass or follow.
+constexpr int before_dense = 55;
+constexpr int after_dense = 45;
+constexpr int before_anneal = 42;
 /// Up to this mean degree, model graphs are solved faster and further than by dense matrices.
 constexpr double sparse_degree = 12;
 /// `auto` leaves the engine out when its first run would take longer, or the degree is higher.
@@ -195,32 +200,31 @@ class Sparse final : public Engine {
 };
 
 int priority(const Problem& problem, double seconds) {
-  if (!problem.model_like) return seconds <= most_seconds_on_networks ? 42 : 0;
+  if (!problem.model_like) return seconds <= most_seconds_on_networks ? before_anneal : 0;
   const double degree = mean_degree(problem.a.skeleton);
   if (degree > most_model_degree || seconds > most_seconds_on_models) return 0;
-  return degree <= sparse_degree ? 55 : 45;
+  return degree <= sparse_degree ? before_dense : after_dense;
 }
 
 Fit fit(const Problem& problem, const Settings& settings) {
   const std::vector<Schedule> plan = schedules(problem, settings);
-  const Cost first = cost(problem, plan.front());
-  const Cost guess = cost(problem, plan[guessing_variant(problem, plan)]);
-  Fit result{
-      .priority = priority(problem, first.seconds), .budget = 0, .seconds_each = first.seconds};
+  const Schedule& guessing = plan[guessing_variant(problem, plan)];
+  Fit result{.priority = priority(problem, plan.front().seconds),
+             .budget = 0,
+             .bytes = 2 * guessing.bytes,
+             .seconds_each = guessing.seconds,
+             .refusal = refusal(problem)};
 
   // Where another engine leads, it gets most of the time.
-  const bool leads = result.priority > 50 || settings.engine == "sparse";
+  const bool leads = result.priority == before_dense || settings.engine == "sparse";
   double seconds = leads ? default_seconds : default_seconds / 4;
   for (const Schedule& schedule : plan) {
-    const Cost each = cost(problem, schedule);
-    result.bytes = std::max(result.bytes, each.bytes);
-    if (seconds > 0 && (leads || result.budget == 0 || each.seconds < seconds)) ++result.budget;
-    seconds -= each.seconds;
+    result.bytes = std::max(result.bytes, schedule.bytes);
+    if (seconds > 0 && (leads || result.budget == 0 || schedule.seconds < seconds)) ++result.budget;
+    seconds -= schedule.seconds;
   }
-  result.bytes = std::max(result.bytes, 2 * guess.bytes);
   if (problem.model_like || leads) {
-    result.budget +=
-        static_cast<std::int64_t>(std::clamp<double>(seconds / guess.seconds, 0, most_candidates));
+    result.budget += std::clamp<double>(seconds / guessing.seconds, 0, most_guesses);
   }
   result.remarks.emplace_back(plan.front().list_length == 0
                                   ? "It keeps the messages of all pairs of edges."

@@ -1,17 +1,21 @@
 // Threads share out a batch of vertices with no edge between them, so no two touch one message.
 #include "engines/sparse/propagation.hpp"
 
+#include <omp.h>
+
 #include <algorithm>
-#include <cmath>
-#include <limits>
+#include <atomic>
+#include <new>
 
 namespace corrmatch::sparse {
 namespace {
 
 /// The soft start is a hint and not evidence, so it is withdrawn once the messages carry it.
 constexpr int start_sweeps = 3;
-/// Visits by each thread between two calls of `poll`: a few milliseconds.
-constexpr std::size_t visits_per_poll = 128;
+/// The arcs whose vertices each thread visits between two calls of `poll`: a few milliseconds.
+constexpr std::size_t arcs_per_poll = 1024;
+/// Lists are scaled about this often in a sweep. Clustered graphs have many tiny batches.
+constexpr std::size_t list_scalings = 8;
 
 }  // namespace
 
@@ -37,26 +41,43 @@ Guesses Propagation::guesses(Vertex u) const {
   return std::visit([&](const auto& messages) { return messages.guesses(u); }, messages_);
 }
 
+void Propagation::visit(std::span<const Vertex> vertices, std::span<Worker> workers) {
+  auto* lists = std::get_if<Shortlists>(&messages_);
+  auto* all_pairs = std::get_if<AllPairs>(&messages_);
+  std::atomic<bool> out_of_memory = false;
+#pragma omp parallel for schedule(dynamic) num_threads(workers.size()) if (workers.size() > 1)
+  for (const Vertex u : vertices) {
+    Worker& worker = workers[workers.size() > 1 ? omp_get_thread_num() : 0];
+    try {
+      if (lists != nullptr) {
+        lists->visit(u, premises_, worker.desk, worker.notes);
+      } else {
+        all_pairs->visit(u, premises_, worker.desk);
+      }
+    } catch (const std::bad_alloc&) {
+      out_of_memory = true;
+    }
+  }
+  if (out_of_memory) throw std::bad_alloc();
+}
+
 void Propagation::sweep(std::span<Worker> workers, const std::function<void()>& poll) {
   premises_.with_start = sweeps_++ < start_sweeps;
-  const auto visit = [&](Vertex u, Worker& worker) {
-    if (auto* lists = std::get_if<Shortlists>(&messages_)) {
-      lists->visit(u, premises_, worker.desk, worker.notes);
-    } else {
-      std::get<AllPairs>(messages_).visit(u, premises_, worker.desk);
-    }
-  };
-  const std::size_t threads = workers.size();
+  std::size_t unsettled = 0;
   for (const std::vector<Vertex>& batch : model_->batches) {
-    for (std::size_t first = 0; first < batch.size(); first += visits_per_poll * threads) {
-      poll();
-      const std::size_t last = std::min(first + visits_per_poll * threads, batch.size());
-#pragma omp parallel for schedule(static) if (threads > 1)
-      for (std::size_t thread = 0; thread < threads; ++thread) {
-        for (auto i = first + thread; i < last; i += threads) visit(batch[i], workers[thread]);
+    for (auto first = batch.begin(), last = first; first != batch.end(); first = last) {
+      for (std::size_t arcs = 0; last != batch.end() && arcs < arcs_per_poll * workers.size();) {
+        arcs += 1 + model_->a.degree(*last++);
       }
+      poll();
+      visit({first, last}, workers);
     }
-    settle();
+    unsettled += batch.size();
+    if (std::holds_alternative<AllPairs>(messages_) || &batch == &model_->batches.back() ||
+        unsettled * list_scalings >= premises_.known.size()) {
+      settle();
+      unsettled = 0;
+    }
   }
 }
 
@@ -72,8 +93,8 @@ std::vector<ScoredPair> Propagation::likely_pairs() const {
   std::vector<ScoredPair> pairs;
   for (Vertex u = 0; u < model_->a.size(); ++u) {
     for (const auto [v, belief] : guesses(u).best) {
-      if (v != no_vertex && premises_.known[u] == no_vertex && !premises_.taken[v])
-        pairs.push_back({u, v, belief});
+      if (v == no_vertex || premises_.known[u] != no_vertex || premises_.taken[v]) continue;
+      pairs.push_back({u, v, belief});
     }
   }
   std::stable_sort(pairs.begin(), pairs.end(),

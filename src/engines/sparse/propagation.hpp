@@ -43,6 +43,7 @@ class Propagation {
   Matching best_guess() const;
 
  private:
+  void visit(std::span<const Vertex> vertices, std::span<Worker> workers);
   void settle();
   Guesses guesses(Vertex u) const;
 

@@ -2,10 +2,12 @@
 // reach lower correlations. The times are fitted to one core of an AMD EPYC with AVX2.
 #include "engines/sparse/schedule.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
-#include "engines/sparse/model.hpp"
 #include "engines/sparse/shortlists.hpp"
 
 namespace corrmatch::sparse {
@@ -18,12 +20,15 @@ constexpr double short_scan = 1e8;
 constexpr double long_scan = 2e9;
 /// With fewer pairs of arcs than this, keeping them all is no slower than keeping lists.
 constexpr double few_pairs = 8e6;
-/// All pairs may take this much memory, which most machines can give to every core.
-constexpr double most_bytes = 1e9;
+/// All pairs may take this much memory, twice over with guesses. Most machines have it for each
+/// core.
+constexpr double most_bytes = 4e8;
 
 /// Assuming too little costs a few sweeps, and assuming too much lets false pairs take over. So a
 /// run assumes about the least correlation that it can solve.
 constexpr double rho_of_lists = 0.75;
+/// Of all pairs, when cycles take the place of degrees.
+constexpr double rho_on_regular_graphs = 0.7;
 /// Of real networks whose first run failed: their hubs make a low correlation solvable.
 constexpr double rho_of_noisy_networks = 0.6;
 /// A correlation that the user gives is kept where the messages are neither too faint nor too
@@ -35,78 +40,107 @@ double threshold(double degree) { return 0.6 + 0.2 / std::max(degree, 1.0); }
 
 /// Degrees tell vertices apart too little when their variance is below this share of their mean.
 constexpr double regular_dispersion = 0.5;
+/// Of counting cycles: a few tenths of a second.
+constexpr double most_walks = 3e8;
+/// The kernels index the pairs of arcs of two vertices, in all lanes, with 32 bits.
+constexpr double most_hub_pairs = 1e8;
 
-double sum_of_squared_degrees(const Adjacency& graph) {
-  double sum = 0;
-  for (Vertex u = 0; u < graph.size(); ++u) sum += std::pow(graph.degree(u), 2);
-  return sum;
+/// What the costs need to know of a graph.
+struct Degrees {
+  explicit Degrees(const Adjacency& graph)
+      : size(graph.size()), arcs(graph.arcs()), mean(mean_degree(graph)) {
+    std::vector<Vertex> all(graph.size());
+    for (Vertex u = 0; u < graph.size(); ++u) {
+      all[u] = graph.degree(u);
+      squares += static_cast<double>(all[u]) * all[u];
+    }
+    highest.resize(std::min(2 * long_list, graph.size()));
+    std::partial_sort_copy(all.begin(), all.end(), highest.begin(), highest.end(),
+                           std::greater<>());
+  }
+
+  bool nearly_regular() const { return squares / size - mean * mean < regular_dispersion * mean; }
+  /// The arcs of the `count` vertices of highest degree.
+  double top_arcs(double count) const {
+    const auto end = highest.begin() + std::min<std::ptrdiff_t>(count, std::ssize(highest));
+    return std::accumulate(highest.begin(), end, 0.0);
+  }
+
+  double size;
+  double arcs;
+  double mean;
+  double squares = 0;
+  std::vector<Vertex> highest;
+};
+
+Schedule costed(Schedule schedule, const Problem& problem, const Degrees& a, const Degrees& b) {
+  constexpr double widest_lanes = 16;  // The plan must not depend on the processor.
+  const double padding = widest_lanes * b.highest[0];
+  double floats = 16 * (a.arcs + b.arcs) + 32 * (a.size + b.size) + a.highest[0] * padding;
+  if (schedule.list_length == 0) {
+    constexpr double sweeps = 12;
+    const double arc_pairs = a.arcs * (b.arcs + padding);
+    floats += arc_pairs / 2 + 2 * a.size * b.size;
+    schedule.seconds = sweeps * (1.5e-9 * arc_pairs + 7e-9 * a.size * b.size + 1e-6 * a.size);
+  } else {
+    constexpr double sweeps = 8;
+    const double length = std::min<double>(schedule.list_length, b.size);
+    // A vertex's likely partners have about its own degree.
+    const double listed = length * std::sqrt(a.squares * b.squares * a.size / b.size);
+    const auto [share_a, share_b] = Shortlists::scanned_shares(problem, schedule.scan_pairs);
+    const double widest = std::max(share_b * b.arcs, b.top_arcs(2 * length)) + padding;
+    floats += listed + a.highest[0] * widest + 4 * length * a.size;
+    schedule.seconds = 2e-9 * share_a * a.arcs * share_b * b.arcs +
+                       sweeps * (6e-9 * listed + 4e-7 * length * a.size);
+  }
+  schedule.bytes = sizeof(float) * floats;
+  return schedule;
 }
 
-bool nearly_regular(const Adjacency& graph) {
-  const double mean = mean_degree(graph);
-  return sum_of_squared_degrees(graph) / graph.size() - mean * mean < regular_dispersion * mean;
-}
-
-/// The arcs of the `count` vertices of highest degree.
-double top_arcs(const Adjacency& graph, std::size_t count) {
-  std::vector<Vertex> order = by_degree(graph);
-  order.resize(std::min(count, order.size()));
-  double sum = 0;
-  for (const Vertex u : order) sum += graph.degree(u);
-  return sum;
+/// The longest cycles that are worth counting and affordable, or 2 for none.
+int longest_cycle(const Degrees& a, const Degrees& b) {
+  if (!a.nearly_regular() || !b.nearly_regular()) return 2;
+  const double degree = std::max(a.mean, b.mean);
+  int length = 5;
+  while (length > 2 && b.size * std::pow(degree, std::max(length - 2, 2)) > most_walks) --length;
+  return length;
 }
 
 }  // namespace
 
-Cost cost(const Problem& problem, const Schedule& schedule) {
-  constexpr double sweeps = 12;
-  const Adjacency& a = problem.a.skeleton;
-  const Adjacency& b = problem.b.skeleton;
-  const double hub_a = top_arcs(a, 1);
-  const double padding = lanes() * top_arcs(b, 1);
-  const double shared = 64.0 * (a.arcs() + b.arcs()) + 128.0 * (a.size() + b.size()) +
-                        sizeof(float) * hub_a * padding;
-  if (schedule.list_length == 0) {
-    const double arc_pairs = a.arcs() * (b.arcs() + padding);
-    const double vertex_pairs = 1.0 * a.size() * b.size();
-    return {shared + sizeof(float) * (arc_pairs / 2 + 2 * vertex_pairs),
-            sweeps * (1.6e-9 * arc_pairs + 7e-9 * vertex_pairs + 1e-6 * a.size())};
+std::vector<Schedule> schedules(const Problem& problem, const Settings& settings) {
+  const Degrees a(problem.a.skeleton);
+  const Degrees b(problem.b.skeleton);
+  const int cycle = longest_cycle(a, b);
+  const auto schedule = [&](double rho, int list_length = 0, double scan_pairs = 0) {
+    if (settings.rho) rho = std::clamp(*settings.rho, least_rho, most_rho);
+    return costed({rho, list_length, scan_pairs, cycle}, problem, a, b);
+  };
+  const Schedule quick = schedule(rho_of_lists, short_list, short_scan);
+  if (!problem.model_like) {
+    return {quick, schedule(rho_of_noisy_networks, short_list, short_scan),
+            schedule(rho_of_lists, long_list, long_scan)};
   }
-  // A vertex's likely partners have about its own degree.
-  const double length = std::min(schedule.list_length, b.size());
-  const double listed = length * std::sqrt(sum_of_squared_degrees(a) * sum_of_squared_degrees(b) *
-                                           a.size() / b.size());
-  const auto [share_a, share_b] = Shortlists::scanned_shares(problem, schedule.scan_pairs);
-  const double widest = std::max(share_b * b.arcs(), top_arcs(b, 2 * length)) + padding;
-  return {shared + sizeof(float) * (listed + hub_a * widest + 4 * length * a.size()),
-          2e-9 * share_a * a.arcs() * share_b * b.arcs() +
-              sweeps * (5e-9 * listed + 3e-7 * length * a.size())};
+
+  const Schedule all_pairs = schedule(cycle > 2 ? rho_on_regular_graphs : threshold(a.mean));
+  const bool all_fit = all_pairs.bytes < most_bytes;
+  std::vector<Schedule> result;
+  if (a.arcs * b.arcs > few_pairs || !all_fit) result.push_back(quick);
+  if (a.arcs * b.arcs > short_scan || !all_fit) {
+    result.push_back(schedule((rho_of_lists + all_pairs.rho) / 2, long_list, long_scan));
+  }
+  if (all_fit) result.push_back(all_pairs);
+  return result;
 }
 
-std::vector<Schedule> schedules(const Problem& problem, const Settings& settings) {
-  const double degree = mean_degree(problem.a.skeleton);
-  const bool regular = nearly_regular(problem.a.skeleton) && nearly_regular(problem.b.skeleton);
-  const Schedule all_pairs{.rho = regular ? rho_of_lists : threshold(degree)};
-  const double pairs = 1.0 * problem.a.skeleton.arcs() * problem.b.skeleton.arcs();
-  const bool all_fit = cost(problem, all_pairs).bytes < most_bytes;
-
-  std::vector<Schedule> result;
-  if (!problem.model_like) {
-    result = {{rho_of_lists, short_list, short_scan},
-              {rho_of_noisy_networks, short_list, short_scan},
-              {rho_of_lists, long_list, long_scan}};
-  } else {
-    if (pairs > few_pairs || !all_fit) result.push_back({rho_of_lists, short_list, short_scan});
-    if (pairs > short_scan || !all_fit) {
-      result.push_back({(rho_of_lists + all_pairs.rho) / 2, long_list, long_scan});
-    }
-    if (all_fit) result.push_back(all_pairs);
-  }
-  for (Schedule& schedule : result) {
-    if (settings.rho) schedule.rho = std::clamp(*settings.rho, least_rho, most_rho);
-    if (regular) schedule.longest_cycle = 5;
-  }
-  return result;
+std::string refusal(const Problem& problem) {
+  const double a = Degrees(problem.a.skeleton).highest[0];
+  const double b = Degrees(problem.b.skeleton).highest[0];
+  if (a * b <= most_hub_pairs) return {};
+  return fmt::format(
+      "the sparse engine takes graphs whose greatest degrees multiply to at most {:.0f}, and these "
+      "have {:.0f} and {:.0f}; use another --engine",
+      most_hub_pairs, a, b);
 }
 
 }  // namespace corrmatch::sparse

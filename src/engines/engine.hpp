@@ -65,7 +65,9 @@ class Engine {
 
 /// How an engine suits a problem, found without running or allocating anything large.
 struct Fit {
-  /// 0: `auto` leaves the engine out. Otherwise the engine with the greatest priority goes first.
+  static constexpr int only_when_named = -1;
+
+  /// The engine with the greatest priority goes first. 0: `auto` uses it only as a last resort.
   int priority = 0;
   std::int64_t budget = 1;             ///< Its candidates in a default run.
   double bytes = 0;                    ///< Of working memory.

@@ -128,8 +128,9 @@ Plan plan(const Input& input, const Settings& settings, int ranks_on_node) {
   double default_candidates = 0;
   double default_seconds = 0;
   for (const auto& [kind, fit] : engines) {
-    planned.engines.push_back({std::string(kind.name), fit.budget, fit.bytes, fit.seconds_each,
-                               fit.remarks, fit.refusal});
+    planned.engines.push_back({std::string(kind.name),
+                               settings.exhaustive ? *planned.candidates : fit.budget, fit.bytes,
+                               fit.seconds_each, fit.remarks, fit.refusal});
     planned.bytes += fit.bytes;
     default_candidates += static_cast<double>(fit.budget);
     default_seconds += static_cast<double>(fit.budget) * fit.seconds_each;

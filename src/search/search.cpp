@@ -40,6 +40,8 @@ class Search {
         clock_(clock),
         communicator_(communicator),
         budget_(budget(problem, settings, engines)),
+        at_budget_(settings.exhaustive && budget_ != settings.candidates ? Ending::exhausted
+                                                                         : Ending::budget),
         order_(problem, settings, engines),
         stopping_(problem, settings),
         pace_(communicator, hooks, clock, settings.time_limit, budget_),
@@ -173,7 +175,7 @@ class Search {
          stopping_.settled(leaders[0].record, record.round))) {
       ending_ = Ending::solved;
     } else if (budget_ && accepted_ >= *budget_) {
-      ending_ = Ending::budget;
+      ending_ = at_budget_;
     }
     if (hooks_.keep_state && communicator_.rank() == 0) {
       record.seeds = reoriented(problem_, std::move(record.seeds));
@@ -224,6 +226,7 @@ class Search {
   const Stopwatch& clock_;
   Communicator& communicator_;
   std::optional<std::int64_t> budget_;
+  Ending at_budget_;
   Order order_;
   Stopping stopping_;
   Pace pace_;

@@ -23,9 +23,10 @@ std::vector<Selected> select_engines(const Problem& problem, const Settings& set
                                      double bytes) {
   std::vector<Selected> all;
   for (const EngineKind& kind : engine_kinds()) {
-    if (settings.engine == "auto" || settings.engine == kind.name) {
-      all.push_back({kind, kind.fit(problem, settings)});
-    }
+    if (settings.engine != "auto" && settings.engine != kind.name) continue;
+    all.push_back({kind, kind.fit(problem, settings)});
+    if (settings.engine == "auto" && all.back().fit.priority == Fit::only_when_named)
+      all.pop_back();
   }
   // Among the engines that `auto` would leave out, the smallest is the last resort.
   std::stable_sort(all.begin(), all.end(), [](const Selected& x, const Selected& y) {

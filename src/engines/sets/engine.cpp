@@ -81,7 +81,8 @@ Fit fit(const Problem& problem, const Settings& settings) {
   const Parameters p = resolve(problem, settings, static_cast<int>(problem.seeds.size()) + guessed);
   const double pairs = static_cast<double>(problem.a.size()) * problem.b.size();
   const double vertices = 2 * p.law.n;
-  Fit result{.bytes = sizeof(float) * pairs,
+  Fit result{.priority = Fit::only_when_named,
+             .bytes = sizeof(float) * pairs,
              .seconds_each = seconds_per_pair * pairs +
                              seconds_per_arc * static_cast<double>(problem.a.skeleton.arcs()),
              .remarks = p.remarks,

@@ -21,6 +21,7 @@ constexpr std::size_t offers_each = 4;      // Later rounds serve a vertex that 
 constexpr std::size_t finalists_each = 12;  // Scored exactly when not all votes were counted.
 constexpr double votes_per_round = 5e8;     // Shared among the vertices. Most use far less.
 constexpr std::size_t least_votes = 500;    // That a vertex may count, however large the graph.
+constexpr std::size_t lone_discount = 100;  // One ballot's nominees all tie, so a sample will do.
 constexpr float doubt = 1;             // Added to the union, so that a few votes are not certain.
 constexpr float least_margin = 0.03F;  // Pairs below it are mostly wrong.
 constexpr float rivalry =
@@ -146,7 +147,8 @@ class Election {
   std::span<const Ballot> count(Vertex u, Desk& desk) const {
     std::size_t votes = 0;
     for (const Ballot& ballot : desk.ballots) votes += ballot.size();
-    const std::size_t limit = vote_limit_;
+    const std::size_t limit =
+        desk.ballots.size() > 1 ? vote_limit_ : std::max(least_votes, vote_limit_ / lone_discount);
     if (votes > limit) std::ranges::sort(desk.ballots, {}, &Ballot::size);
     desk.tally.reset(std::min(votes, limit), problem_.b.size());
     std::size_t left = limit;

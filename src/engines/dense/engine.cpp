@@ -37,7 +37,7 @@ constexpr int shared_steps = 4;
 constexpr int ranking_step = 2;
 /// By the length of its sequence, the step at which most runs that will take off have begun to.
 /// After it, a run goes on only while its beliefs grow by the factor below.
-constexpr std::array<int, 4> patient_steps{24, 20, 12, 9};
+constexpr std::array<int, 4> patient_steps{24, 21, 14, 11};
 constexpr double take_off_growth = 1.15;
 constexpr int most_steps = 48;
 /// From this share right, seeded matching finds the rest.
@@ -51,12 +51,13 @@ constexpr std::size_t largest_round = 1 << 16;
 
 /// A search of 10⁵ candidates goes about this far down the list of a sequence of each length.
 std::size_t extensions_noted(std::size_t length) {
-  if (length == 0) return 4096;
+  if (length == 0) return 16384;
   return length == 1 ? 128 : 24;
 }
 
 float assumed_rho(const Problem& problem, const Settings& settings, std::int32_t variant) {
-  if (settings.rho && variant != bold) return std::min(static_cast<float>(*settings.rho), greatest_rho);
+  if (settings.rho && variant != bold)
+    return std::min(static_cast<float>(*settings.rho), greatest_rho);
   if (variant != searching) return variant == plain ? plain_rho : bold_rho;
   // Small graphs hold no match below ρ = 2 √(log n / n), and the search ends well above that.
   const auto n = static_cast<float>(problem.a.size());
@@ -74,7 +75,8 @@ class Dense final : public Engine {
       return std::ssize(round_);
     }
     round_.clear();
-    for (auto& sequence : frontier_.take(round_size_)) round_.push_back({searching, std::move(sequence)});
+    for (auto& sequence : frontier_.take(round_size_))
+      round_.push_back({searching, std::move(sequence)});
     round_size_ = std::min(round_size_ * round_growth, largest_round);
     return std::ssize(round_);
   }
@@ -98,7 +100,8 @@ class Dense final : public Engine {
     return iterate(candidate, rho, context);
   }
 
-  void observe(const Candidate& candidate, std::span<const double> note, double /*objective*/) override {
+  void observe(const Candidate& candidate, std::span<const double> note,
+               double /*objective*/) override {
     if (!note.empty()) frontier_.extend(candidate.seeds, note);
   }
 
@@ -143,14 +146,16 @@ class Dense final : public Engine {
       context.poll();
       const double before = std::exchange(right, iteration_->believe(prior_, seeds, rho));
       const bool took_off = right > enough_right && step > 0;
-      if (extends && attempt.note.empty() && (step == (length == 0 ? 0 : ranking_step) || took_off)) {
+      if (extends && attempt.note.empty() &&
+          (step == (length == 0 ? 0 : ranking_step) || took_off)) {
         attempt.note = likeliest_pairs(iteration_->beliefs(), seeds, extensions_noted(length));
         if (only_ranks) return attempt;
       }
       if (took_off || (step >= steps && right < take_off_growth * before)) break;
       iteration_->vote(seeds, rho);
     }
-    if (right > enough_right || candidate.variant == plain || (length == 0 && !problem_.model_like)) {
+    if (right > enough_right || candidate.variant == plain ||
+        (length == 0 && !problem_.model_like)) {
       attempt.matching = numeric::assign(iteration_->beliefs());
     }
     return attempt;
@@ -170,7 +175,8 @@ Fit fit(const Problem& problem, const Settings& /*settings*/) {
   // Below this degree and this density, neighbourhoods are trees and `sparse` does better.
   constexpr double least_degree = 12;
   constexpr double least_density = 0.05;
-  // Above the first size `grow` is far quicker where it works. Above the second, a step takes minutes.
+  // Above the first size `grow` is far quicker where it works. Above the second, a step takes
+  // minutes.
   constexpr Vertex first_choice_size = 3000;
   constexpr Vertex largest_size = 20000;
   // Eleven fixed-point matrices, three of floats, and three more while cycles are counted.
@@ -182,12 +188,14 @@ Fit fit(const Problem& problem, const Settings& /*settings*/) {
   const double n = problem.b.size();
   const double degree = (mean_degree(problem.a.skeleton) + mean_degree(problem.b.skeleton)) / 2;
   Fit result;
-  if (problem.model_like && n <= largest_size && degree > std::min(least_degree, least_density * n)) {
+  if (problem.model_like && n <= largest_size &&
+      degree > std::min(least_degree, least_density * n)) {
     result.priority = n <= first_choice_size ? 50 : 20;
   }
   result.bytes = bytes_per_pair * n * n;
   result.seconds_each = (patient_steps[1] - 2) * problem.a.size() * n * (4e-9 + 5.5e-11 * degree);
-  result.budget = static_cast<std::int64_t>(std::clamp(default_seconds / result.seconds_each, 3.0, most_by_default));
+  result.budget = static_cast<std::int64_t>(
+      std::clamp(default_seconds / result.seconds_each, 3.0, most_by_default));
   return result;
 }
 

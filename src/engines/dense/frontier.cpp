@@ -8,13 +8,14 @@ namespace corrmatch::dense {
 namespace {
 
 /// By the length of a sequence, how much likelier its true extension is to succeed for each step of
-/// work. A second pair more than doubles the chance in two thirds of the steps. A fourth seldom
+/// work. A second pair about doubles the chance in two thirds of the steps. A fourth seldom
 /// succeeds where three have failed.
-constexpr std::array<double, 5> gain_of_extending{1, 3.5, 1.6, 0.7, 0.3};
+constexpr std::array<double, 5> gain_of_extending{1, 2.5, 1.5, 0.7, 0.3};
 
 }  // namespace
 
-std::vector<double> likeliest_pairs(const numeric::Matrix& beliefs, std::span<const Pair> seeds, std::size_t count) {
+std::vector<double> likeliest_pairs(const numeric::Matrix& beliefs, std::span<const Pair> seeds,
+                                    std::size_t count) {
   std::vector<bool> seeded(beliefs.rows());
   for (const Pair seed : seeds) seeded[seed.a] = true;
   std::vector<std::pair<float, std::int64_t>> best;
@@ -39,7 +40,8 @@ std::vector<double> likeliest_pairs(const numeric::Matrix& beliefs, std::span<co
   }
   keep_best();
   std::vector<double> note;
-  for (const auto& [belief, position] : best) note.insert(note.end(), {static_cast<double>(position), belief});
+  for (const auto& [belief, position] : best)
+    note.insert(note.end(), {static_cast<double>(position), belief});
   return note;
 }
 
@@ -53,11 +55,13 @@ Frontier::Key Frontier::key(const std::vector<Pair>& sequence) const {
 void Frontier::extend(const std::vector<Pair>& sequence, std::span<const double> note) {
   // A run that resumes on another kind of processor may have tried what this one would not.
   const auto [entry, unplanned] = taken_.try_emplace(key(sequence), sequence.empty() ? 1.0F : 0.0F);
-  const double chance = entry->second * gain_of_extending[std::min(sequence.size(), gain_of_extending.size() - 1)];
+  const double chance =
+      entry->second * gain_of_extending[std::min(sequence.size(), gain_of_extending.size() - 1)];
   Node node{sequence, {}};
   for (std::size_t k = note.size(); k >= 2; k -= 2) {
     const auto position = static_cast<std::int64_t>(note[k - 2]);
-    const Pair pair{static_cast<Vertex>(position / columns_), static_cast<Vertex>(position % columns_)};
+    const Pair pair{static_cast<Vertex>(position / columns_),
+                    static_cast<Vertex>(position % columns_)};
     node.rest.push_back({pair, static_cast<float>(chance * note[k - 1])});
   }
   nodes_.push_back(std::move(node));

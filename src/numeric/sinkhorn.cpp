@@ -87,14 +87,18 @@ namespace corrmatch::numeric {
 HWY_EXPORT(sinkhorn_pass);
 
 Sinkhorn::Sinkhorn(int rows, int columns, float lead)
-    : lead_(lead), shift_(1, columns), drift_(1, columns), scaling_(1, columns), sums_(block_count(rows), columns) {}
+    : lead_(lead),
+      shift_(1, columns),
+      drift_(1, columns),
+      scaling_(1, columns),
+      sums_(block_count(rows), columns) {}
 
 void Sinkhorn::reset() {
- shift_.fill(0);
- drift_.fill(0);
+  shift_.fill(0);
+  drift_.fill(0);
 }
 
-void Sinkhorn::scale(const Matrix& field, Matrix& beliefs, int sweeps) {
+void Sinkhorn::scale(const Matrix& field, Matrix& beliefs, int sweeps, float capacity) {
   constexpr float widest_scaling = 1e9F;  // With `least_log_odds`, no product leaves the floats.
   const bool spare_columns = field.columns() > field.rows();
   for (int j = 0; j < field.columns(); ++j) {
@@ -113,7 +117,8 @@ void Sinkhorn::scale(const Matrix& field, Matrix& beliefs, int sweeps) {
     for (int j = 0; sweep < sweeps && j < field.columns(); ++j) {
       float sum = 0;
       for (int block = 0; block < sums_.rows(); ++block) sum += sums_(block, j);
-      const float scaling = spare_columns ? std::min(1 / sum, std::exp(-shift_(0, j))) : 1 / sum;
+      const float scaling =
+          spare_columns ? std::min(capacity / sum, std::exp(-shift_(0, j))) : 1 / sum;
       scaling_(0, j) = std::clamp(scaling, 1 / widest_scaling, widest_scaling);
     }
   }

@@ -14,7 +14,8 @@ class Sinkhorn {
 
   /// Starts from the column scaling that the last call reached, so a few sweeps are enough when
   /// the field changes slowly. `beliefs` may be `field`. It does not allocate.
-  void scale(const Matrix& field, Matrix& beliefs, int sweeps);
+  /// With spare columns, `capacity` may lower their bound, to no less than rows / columns.
+  void scale(const Matrix& field, Matrix& beliefs, int sweeps, float capacity = 1);
 
   /// Forgets the column scaling. Call it at the start of each candidate.
   void reset();

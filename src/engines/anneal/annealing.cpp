@@ -70,12 +70,13 @@ Matching anneal(const Problem& problem, Matching kept, const Schedule& schedule,
   // The curvature grows with the degree, and a step beyond its inverse makes the beliefs swing.
   const auto degree = static_cast<float>(
       1 + (mean_degree(problem.a.skeleton) + mean_degree(problem.b.skeleton)) / 2);
+  const Ramp capacity{schedule.spread_evenly ? static_cast<float>(rows) / columns : 1, 1};
   for (int step = 0; step < schedule.steps; ++step) {
     poll();
     const float done = static_cast<float>(step) / schedule.steps;
     gradient.add(beliefs, schedule.softness.at(done), velocity);
     advance(field, velocity, relaxation.bias, schedule, schedule.rate.at(done) / degree);
-    sinkhorn.scale(field, beliefs, sweeps);
+    sinkhorn.scale(field, beliefs, sweeps, capacity.at(done));
   }
   const std::vector<int> chosen = numeric::assign(beliefs);
   for (int i = 0; i < rows; ++i) kept[relaxation.rows[i]] = relaxation.columns[chosen[i]];

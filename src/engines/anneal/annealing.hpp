@@ -30,7 +30,9 @@ struct Schedule {
   float degree_prior = 0.1F;     ///< The cost of a difference between the roots of two degrees.
   bool relative_degrees = true;  ///< Compare degrees in proportion to their graphs' means.
   float noise = 0.01F;           ///< Breaks symmetries, and makes runs differ.
-  bool from_start = false;       ///< Begin at `Problem::start`, not at uniform beliefs.
+  /// Begin with the beliefs spread evenly over a larger B, or they crowd into its densest part.
+  bool spread_evenly = true;
+  bool from_start = false;  ///< Begin at `Problem::start`, not at uniform beliefs.
 };
 
 /// Gives a partner to each vertex that has none in `kept`, which has an entry for each vertex of A

@@ -11,12 +11,14 @@ namespace {
 constexpr double most_pairs = 3e7;
 // A graph of the model this small has too few edges for the model's engines to be reliable.
 constexpr Vertex tiny = 64;
-// The opening has as many candidates as fit in this many seconds of one core, within these bounds.
-constexpr double opening_seconds = 3;
-constexpr int least_opening = 2;
+// The opening always runs, so it is kept to a few seconds of one core.
+constexpr double opening_seconds = 2.5;
 constexpr int greatest_opening = 8;
+// Restarts solve some pairs that the opening does not, and rarely any after the first few dozen.
+constexpr double default_seconds = 4;
+constexpr int greatest_budget = 24;
 // Repairs may cost this many first runs. They mostly end after less than one.
-constexpr double repair_effort = 3;
+constexpr double repair_effort = 1.5;
 // When B has this many times the vertices of A, it has parts that A lacks.
 constexpr double unequal_sizes = 1.25;
 
@@ -34,21 +36,23 @@ double seconds_each(const Problem& problem) {
   return 5e-7 * pairs(problem) + 1e-8 * products;
 }
 
-/// An even number, so that two ranks share it.
+/// How many candidates fit in `seconds`. The number is even, so that two ranks share it.
+int candidates_in(const Problem& problem, double seconds, int most) {
+  return static_cast<int>(std::clamp<double>(seconds / seconds_each(problem), 2, most)) / 2 * 2;
+}
+
 int opening_size(const Problem& problem) {
-  const double affordable = opening_seconds / seconds_each(problem);
-  return static_cast<int>(std::clamp<double>(affordable, least_opening, greatest_opening)) / 2 * 2;
+  return candidates_in(problem, opening_seconds, greatest_opening);
 }
 
 Schedule schedule_of(const Problem& problem, int variant, Random& random) {
   Schedule schedule;
-  if (variant % 2 == 1 && problem.b.size() > unequal_sizes * problem.a.size()) {
-    // A may be a close-knit part of B. Its vertices then keep most of their edges.
+  const bool unequal = problem.b.size() > unequal_sizes * problem.a.size();
+  if (unequal && variant % 4 == 1) {
+    // A may be a close-knit part of B, whose vertices keep most of their edges.
     schedule.relative_degrees = false;
+    schedule.spread_evenly = false;
     schedule.degree_prior = 0.3F;
-    schedule.hub_discount = 0.2F;
-    schedule.softness.last = 3;
-    schedule.rate.last = 8;
   } else if (variant % 2 == 1) {
     // Slower, and with more trust in hubs.
     schedule.steps = 50;
@@ -59,16 +63,20 @@ Schedule schedule_of(const Problem& problem, int variant, Random& random) {
     const auto vary = [&](float& value, double spread) {
       value *= static_cast<float>(std::pow(spread, 2 * random.uniform() - 1));
     };
-    vary(schedule.softness.first, 4);
+    schedule.softness.first = 0.01F;
+    schedule.noise = 0.1F;
+    vary(schedule.softness.first, 5);
     vary(schedule.softness.last, 3);
     vary(schedule.rate.first, 1.5);
     vary(schedule.hub_discount, 1.6);
-    vary(schedule.degree_prior, 2);
-    schedule.noise = 0.05F;
+    vary(schedule.degree_prior, 3);
+    vary(schedule.noise, 4);
   }
+  // What the opening left unsolved gets slower cooling.
+  if (variant >= opening_size(problem)) schedule.steps *= 2;
   if (variant % 2 == 0 && problem.start.arcs() > 0) {
-    // The concave steps would forget where they began.
     schedule.from_start = true;
+    schedule.softness.first = 0.2F;  // Steps that are more concave forget where they began.
   }
   return schedule;
 }
@@ -115,7 +123,7 @@ Fit fit(const Problem& problem, const Settings& /*settings*/) {
   } else if (pairs(problem) <= most_pairs && (problem.a.size() <= tiny || !problem.plain())) {
     result.priority = 10;
   }
-  result.budget = opening_size(problem);
+  result.budget = candidates_in(problem, default_seconds, greatest_budget);
   result.bytes = 5 * sizeof(float) * pairs(problem);
   result.seconds_each = seconds_each(problem);
   return result;

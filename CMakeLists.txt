@@ -3,6 +3,8 @@ project(corrmatch VERSION 0.1.0 LANGUAGES C CXX
         DESCRIPTION "Seedless matching of correlated graphs")
 
 option(CORRMATCH_TESTS "Build the tests" OFF)
+option(CORRMATCH_PYTHON "Build the Python package" OFF)
+option(CORRMATCH_INSTALL "Make the rules to install and package" ${PROJECT_IS_TOP_LEVEL})
 option(CORRMATCH_WERROR "Treat compiler warnings as errors" OFF)
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
@@ -10,6 +12,8 @@ endif()
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+# Installed files keep finding the libraries of a conda environment or a cluster's modules.
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 
 include(cmake/dependencies.cmake)
 
@@ -27,6 +31,9 @@ target_link_libraries(corrmatch PRIVATE corrmatch_private)
 
 add_executable(corrmatch_cli ${cli_sources})
 set_target_properties(corrmatch_cli PROPERTIES OUTPUT_NAME corrmatch)
+if(NOT PROJECT_IS_TOP_LEVEL AND NOT CORRMATCH_INSTALL)
+  set_target_properties(corrmatch_cli PROPERTIES EXCLUDE_FROM_ALL ON)
+endif()
 target_link_libraries(corrmatch_cli PRIVATE corrmatch corrmatch_private CLI11::CLI11)
 set_source_files_properties(src/cli/main.cpp PROPERTIES COMPILE_OPTIONS -O1)  # CLI11 is slow to build.
 
@@ -41,4 +48,11 @@ endforeach()
 if(CORRMATCH_TESTS)
   enable_testing()
   add_subdirectory(mpi_tests)
+  add_subdirectory(examples)
+endif()
+if(CORRMATCH_PYTHON)
+  add_subdirectory(python)
+endif()
+if(CORRMATCH_INSTALL AND NOT SKBUILD)
+  include(cmake/install.cmake)
 endif()

@@ -15,7 +15,7 @@ dependencies:
   - eigen
   - fmt
   - hdf5
-  - libboost-headers
+  - libboost-devel
   - libhwy
   - libopenblas=*=*openmp*
   - nlohmann_json

@@ -26,3 +26,5 @@ target_compile_definitions(corrmatch_private INTERFACE
   "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SSE4)")
 target_compile_options(corrmatch_private INTERFACE
   -Wall -Wextra -Wpedantic -Wshadow -fno-math-errno $<$<BOOL:${CORRMATCH_WERROR}>:-Werror>)
+# A project that includes this one and names no build type would get code many times slower.
+target_compile_options(corrmatch_private INTERFACE "$<$<CONFIG:>:-O3;-DNDEBUG>")

@@ -20,7 +20,7 @@ constexpr std::size_t least_growth = 10;  // Pairs per round, so that a small ma
 constexpr double progress = 1.02;         // A round that grows the match less is idle,
 constexpr int patience = 3;               // and so many in a row end the growth.
 constexpr int settling_rounds = 3;        // In which doubtful pairs join. More change little.
-constexpr std::int64_t climb_steps_per_arc = 200;  // Enough for the local search to end by itself.
+constexpr std::int64_t climb_steps_per_arc = 100;  // Lets the local search reach every vertex.
 constexpr int max_filling_rounds = 12;  // Each reaches one step further from the matched pairs.
 
 /// The vertices of `graph` with no partner, greatest degree first.
@@ -104,7 +104,8 @@ Matching spread(const Problem& problem, Matching matching, const std::function<v
   if (looks_random(problem.a.skeleton) && looks_random(problem.b.skeleton))
     return complete(problem, percolate(problem, std::move(matching), poll), poll);
   matching = complete(problem, regrow(problem, std::move(matching), poll), poll);
-  return climb(problem, std::move(matching), climb_steps_per_arc * problem.a.skeleton.arcs());
+  const std::int64_t steps = climb_steps + climb_steps_per_arc * problem.a.skeleton.arcs();
+  return climb(problem, std::move(matching), steps);
 }
 
 }  // namespace corrmatch::refine

@@ -24,8 +24,8 @@ constexpr std::size_t least_votes = 500;    // That a vertex may count, however 
 constexpr std::size_t lone_discount = 100;  // One ballot's nominees all tie, so a sample will do.
 constexpr float doubt = 1;             // Added to the union, so that a few votes are not certain.
 constexpr float least_margin = 0.03F;  // Pairs below it are mostly wrong.
-constexpr float rivalry =
-    0.7F;  // The share of the runner-up's likeness that `Order::surest` deducts.
+// The share of the runner-up's likeness that `Order::surest` deducts.
+constexpr float rivalry = 0.7F;
 constexpr std::size_t block_size = 2048;  // Vertices between two polls.
 
 struct Offer {

@@ -23,10 +23,10 @@
 namespace corrmatch::refine {
 namespace {
 
-constexpr double vote_chance =
-    0.7;  // That a voter backs the true partner: about the least that spreads.
-constexpr double least_belief =
-    0.9;  // Of a claim. At high degrees, laxer ones flood the match with errors.
+// That a voter backs the true partner: about the least that spreads.
+constexpr double vote_chance = 0.7;
+// Of a claim. At high degrees, laxer ones flood the match with errors.
+constexpr double least_belief = 0.9;
 constexpr double settled_error = 1e-5;     // The share of settled pairs that may be wrong.
 constexpr int max_changes = 8;             // Of one vertex's partner. It ends cycles of revision.
 constexpr std::size_t max_voters = 255;    // Votes fit in a byte, and more would add no certainty.

@@ -23,7 +23,7 @@ constexpr double assumed_rho = 0.76;  // Near the hardest that it solves. Easier
 constexpr double least_rho = 0.65;    // A given rho is held in this range: lower ones never sprout,
 constexpr double most_rho = 0.85;     // and higher ones trust the profiles too much.
 constexpr std::size_t opening_guesses = 256;  // Enough for a true one, wherever it would sprout.
-constexpr std::int64_t guess_budget = 1024;   // A hopeless run at degree 10 ends in seconds.
+constexpr double guess_seconds = 2;           // Estimated, for the later guesses of a default run.
 constexpr std::array core_sizes{500, 1000, 250,
                                 1500};  // Each of the first two suits most networks.
 constexpr Vertex large = 3000;         // Above it, the engines with matrices of all pairs are slow.
@@ -174,9 +174,9 @@ Fit fit(const Problem& problem, const Settings& /*settings*/) {
     result.remarks.emplace_back(
         "It anneals the vertices of greatest degree, and spreads by votes.");
   } else {
-    result.budget = guess_budget;
     result.seconds_each =
         1e-3 + 1e-6 * mean_degree(problem.a.skeleton) * mean_degree(problem.b.skeleton);
+    result.budget = 1 + static_cast<std::int64_t>(guess_seconds / result.seconds_each);
     result.remarks.emplace_back(
         "It guesses one pair, sprouts a match around it, and spreads by votes.");
   }

@@ -10,8 +10,8 @@
 namespace corrmatch::grow {
 namespace {
 
-constexpr double kept_share =
-    0.2;                     // Of the core. Its rim differs between the graphs, and matches badly.
+// Of the core. Its rim differs between the graphs, and matches badly.
+constexpr double kept_share = 0.2;
 constexpr double doubt = 3;  // Added to the union, so that a few common edges prove little.
 
 /// The vertices of greatest degree, and the graph among them.
@@ -99,8 +99,10 @@ std::vector<Pair> surest_hubs(const Problem& problem, Vertex core_size, Random& 
   const Matching matching = anneal::anneal(core, anneal::Schedule{}, random, poll);
 
   std::vector<ScoredPair> scored;
-  for (Vertex u = 0; u < size; ++u)
+  scored.reserve(size);
+  for (Vertex u = 0; u < size; ++u) {
     scored.push_back({u, matching[u], agreement(core, matching, u)});
+  }
   std::ranges::stable_sort(scored, std::greater{}, &ScoredPair::score);
   scored.resize(static_cast<std::size_t>(kept_share * (size - 1)) + 1);
   std::vector<Pair> pairs;

@@ -12,18 +12,18 @@ namespace corrmatch::grow {
 namespace {
 
 constexpr double patience = 2.5;  // The fall of the log ratio that a root is allowed at first.
-constexpr double trial_effort =
-    400;  // In children. Beyond it, more work needs more evidence in proportion.
+// In children. Beyond it, more work needs more evidence in proportion.
+constexpr double trial_effort = 400;
 constexpr double strong_log_ratio = 9;    // A root above it is kept, from however high it fell.
 constexpr std::size_t free_pairs = 4096;  // The size by which a true sprout has some likely pairs.
 constexpr std::size_t pairs_per_likely = 200;  // A sprout that yields fewer is not worth its time.
-constexpr std::size_t sure_sprout =
-    128;                             // Likely pairs that show a true part, whatever the root is.
+// Likely pairs that show a true part, whatever the root is.
+constexpr std::size_t sure_sprout = 128;
 constexpr double least_sprout = 16;  // Likely pairs. Fewer give too few votes at any density.
-constexpr std::size_t avalanche =
-    8;  // Votes that multiply the pairs so much have spread on their own.
-constexpr double hinted_entries =
-    1 << 20;  // Of the roots' children. More hints would only dilute the effort.
+// Votes that multiply the pairs so much have spread on their own.
+constexpr std::size_t avalanche = 8;
+// Of the roots' children. More hints would only dilute the effort.
+constexpr double hinted_entries = 1 << 20;
 
 }  // namespace
 

@@ -1,0 +1,158 @@
+"""Large graphs: accuracy at each density, real networks, and time and memory against size."""
+
+import os
+import sys
+import threading
+from contextlib import suppress
+from pathlib import Path
+from shutil import rmtree
+
+from harness import ROOT, SHARED, Run, execute, generate, match, random_pair, real_pair, row, seeds
+
+RANKS = 2
+SIZES = [10**power for power in range(3, 8)]
+PLOT = ROOT / "docs" / "large-graphs.svg"
+
+
+def descendants(process: int) -> list[int]:
+    found = []
+    with suppress(OSError):
+        for task in Path(f"/proc/{process}/task").iterdir():
+            for child in map(int, (task / "children").read_text().split()):
+                found += [child, *descendants(child)]
+    return found
+
+
+def matching_bytes() -> int:
+    """The memory of the launcher and the ranks now. What they share counts once."""
+    private = shared = 0
+    for process in descendants(os.getpid()):
+        with suppress(OSError, KeyError):
+            if "match" not in Path(f"/proc/{process}/cmdline").read_text().split("\0"):
+                continue
+            lines = Path(f"/proc/{process}/status").read_text().splitlines()
+            sizes = {line.split()[0]: int(line.split()[1]) for line in lines if line[:3] == "Rss"}
+            private += sizes["RssAnon:"]
+            shared = max(shared, sizes["RssShmem:"] + sizes["RssFile:"])
+    return 1024 * (private + shared)
+
+
+def match_with_memory(pair: Path, *options: object) -> tuple[Run, int]:
+    """A match on all ranks, and the peak of their total memory, sampled 20 times a second."""
+    samples, done = [0], threading.Event()
+
+    def sample() -> None:
+        while not done.wait(0.05):
+            samples.append(matching_bytes())
+
+    sampler = threading.Thread(target=sample)
+    sampler.start()
+    try:
+        run = match(pair, *options, ranks=RANKS)
+    finally:
+        done.set()
+        sampler.join()
+    return run, max(*samples, run.peak_bytes)
+
+
+def accuracy(*cases: tuple[int, float, float, int], options: tuple[object, ...] = ()) -> None:
+    row("n", "degree", "rho", "instances", "least right", "most right", "most candidates")
+    for n, degree, rho, instances in cases:
+        runs = []
+        for seed in seeds(instances):
+            pair = random_pair(n, degree, rho, seed)
+            runs.append(match(pair, "--threads", 1, *options))
+            rmtree(pair)
+        right = [f"{share:.4f}" for share in sorted(run.right for run in runs)]
+        candidates = max(run.report["candidates_tried"] for run in runs)
+        row(n, degree, rho, instances, right[0], right[-1], candidates)
+
+
+def sparse_pairs() -> None:
+    accuracy((100_000, 10, 0.8, 10), (100_000, 4, 0.9, 5), (100_000, 30, 0.8, 3))
+
+
+def hard_pairs() -> None:
+    accuracy((100_000, 10, 0.75, 10), options=("--time-limit", 300))
+
+
+def degree_100() -> None:
+    accuracy((100_000, 100, 0.9, 5))
+
+
+def degree_224() -> None:
+    accuracy((50_000, 224, 0.85, 5))
+
+
+def real_networks() -> None:
+    if not SHARED.exists():
+        return
+    pairs = {name: real_pair(name) for name in ("acm-dblp", "oregon-1week", "oregon-8weeks")}
+    for name in ("ca-AstroPh", "brightkite"):
+        graph = SHARED / "data" / "graphs" / f"{name}.edges"
+        pairs[name] = generate("--from", graph, "--keep", 0.9, "--seed", seeds(1)[0])
+    row("pair", "common edges", "of the truth's", "right", "seconds", "engine")
+    for name, pair in pairs.items():
+        run = match(pair, ranks=RANKS)
+        share = f"{run.common_edges / run.truth_common_edges:.1%}"
+        figures = (f"{run.right:.3f}", f"{run.seconds:.1f}", run.report["engine"])
+        row(name, run.common_edges, share, *figures)
+
+
+def draw(seconds: list[float], megabytes: list[float]) -> None:
+    from matplotlib import rc_context
+    from matplotlib.figure import Figure
+
+    with rc_context({"svg.fonttype": "none", "svg.hashsalt": "corrmatch"}):
+        figure = Figure(figsize=(8, 3.2), layout="constrained")
+        panels = [("seconds, whole process", seconds), ("MB, all ranks", megabytes)]
+        for place, (label, values) in enumerate(panels, 1):
+            axes = figure.add_subplot(1, 2, place, xlabel="vertices", ylabel=label)
+            axes.loglog(SIZES, values, "o-")
+            axes.grid(alpha=0.3)
+        figure.savefig(PLOT, metadata={"Date": None})
+
+
+def scaling() -> None:
+    """Degree 10 and rho 0.9. Redraws the plot in docs/."""
+    row("n", "right", "seconds", "reading", "to the match", "judging", "writing", "MB")
+    seconds, megabytes = [], []
+    for n in SIZES:
+        pair = random_pair(n, 10, 0.9, seeds(1)[0])
+        run, peak = match_with_memory(pair, "--engine", "grow")
+        rmtree(pair)
+        seconds.append(run.seconds)
+        megabytes.append(peak / 1e6)
+        steps = ("reading", "to_best", "judging", "writing")
+        parts = (f"{run.report[f'seconds_{step}']:.2f}" for step in steps)
+        row(n, f"{run.right:.4f}", f"{run.seconds:.2f}", *parts, round(peak / 1e6))
+    draw(seconds, megabytes)
+
+
+def against_sketch() -> None:
+    """The NumPy and Numba sketch's matching alone, once compiled, against the whole process."""
+    if not SHARED.exists():
+        return
+    script = (
+        "import sys, time; sys.path.insert(0, sys.argv[1]); from grow import *;"
+        "grow(*sparse_pair(2000, 10, 0.9, 0)[:2], 10.0, 0.9);"
+        "A, B, truth = sparse_pair(10**6, 10, 0.9, int(sys.argv[2])); start = time.time();"
+        "found = grow(A, B, 10.0, 0.9)[0]; print(time.time() - start, (found == truth).mean())"
+    )
+    output = execute([sys.executable, "-B", "-c", script, SHARED / "sketches", seeds(1)[0]], 1)[0]
+    seconds, right = map(float, output.split())
+    run = match(random_pair(10**6, 10, 0.9, seeds(1)[0]), ranks=RANKS)
+    row("matcher", "right", "seconds")
+    row("sketch", f"{right:.4f}", f"{seconds:.1f}")
+    row("corrmatch", f"{run.right:.4f}", f"{run.seconds:.1f}")
+
+
+BENCHMARKS = [
+    sparse_pairs,
+    hard_pairs,
+    degree_100,
+    degree_224,
+    real_networks,
+    scaling,
+    against_sketch,
+]

@@ -2,6 +2,7 @@
 // repairs the result. The first schedules are fixed, and later ones vary them at random.
 #include "engines/engine.hpp"
 
+#include "engines/anneal/gradient.hpp"
 #include "engines/anneal/repair.hpp"
 
 namespace corrmatch::anneal {
@@ -22,8 +23,9 @@ constexpr double repair_effort = 1.5;
 // When B has this many times the vertices of A, it has parts that A lacks.
 constexpr double unequal_sizes = 1.25;
 
+/// The gradient works on whole strips of rows, however few vertices A has.
 double pairs(const Problem& problem) {
-  return static_cast<double>(problem.a.size()) * problem.b.size();
+  return static_cast<double>(std::max(problem.a.size(), strip_rows)) * problem.b.size();
 }
 
 /// Measured with AVX2: passes over the matrices, products with the arcs, and repairs.

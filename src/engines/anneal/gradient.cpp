@@ -4,6 +4,7 @@
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "engines/anneal/gradient.cpp"
 #include <hwy/foreach_target.h>
+
 #include <hwy/highway.h>
 
 #include <algorithm>
@@ -85,8 +86,6 @@ HWY_EXPORT(differentiate);
 namespace {
 
 using numeric::Matrix;
-
-constexpr int strip_rows = 64;  // One band of the sparse product with AVX2.
 
 void read_strip(const Matrix& matrix, int first, int rows, Matrix& strip) {
   HWY_DYNAMIC_DISPATCH(transpose_block)

@@ -14,6 +14,9 @@
 
 namespace corrmatch::anneal {
 
+/// Rows that are multiplied by b together: one band of the sparse product with AVX2.
+inline constexpr int strip_rows = 64;
+
 class Gradient {
  public:
   /// Directed terms come in pairs, each the transpose of the other.

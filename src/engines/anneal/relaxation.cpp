@@ -1,5 +1,6 @@
 #include "engines/anneal/relaxation.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include "graph/overlap.hpp"
@@ -10,6 +11,9 @@ namespace corrmatch::anneal {
 namespace {
 
 using refine::for_each_arc;
+
+// A greater score settles a pair no more surely, and would swamp the field's precision.
+constexpr float decisive = 1e4F;
 
 /// Breadth first, so that rows which are multiplied one after another share their neighbours.
 std::vector<Vertex> free_vertices(const Adjacency& graph, const Matching& partners) {
@@ -92,7 +96,6 @@ Relaxation relax(const Problem& problem, const Matching& kept, const Schedule& s
       schedule.relative_degrees ? unit_a : static_cast<float>(1 + mean_degree(problem.b.skeleton));
   std::vector<float> roots;
   for (const Vertex v : result.columns) roots.push_back(std::sqrt(unit_b * degrees_b[v]));
-  const float stiffness = schedule.degree_prior;
   // Each row reads one list of random numbers from a place of its own.
   std::vector<float> noise(std::size_t{8} * columns);
   for (float& value : noise) value = schedule.noise * static_cast<float>(random.normal());
@@ -101,10 +104,10 @@ Relaxation relax(const Problem& problem, const Matching& kept, const Schedule& s
     const float* draws = noise.data() + random.below(noise.size() - columns);
     const float root = std::sqrt(unit_a * degrees_a[u]);
     for (int j = 0; j < columns; ++j) {
-      row[j] = draws[j] - stiffness * (root - roots[j]) * (root - roots[j]);
+      row[j] = draws[j] - schedule.degree_prior * (root - roots[j]) * (root - roots[j]);
     }
     const auto add = [&](Vertex v, float amount) {
-      if (column_of[v] != no_vertex) row[column_of[v]] += amount;
+      if (column_of[v] != no_vertex) row[column_of[v]] += std::clamp(amount, -decisive, decisive);
     };
     refine::for_each_gain(weighted, &Term::a, &Term::b, kept, u, add);
     if (problem.similarity.arcs() > 0) for_each_arc(problem.similarity, u, add);

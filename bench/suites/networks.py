@@ -1,0 +1,81 @@
+"""Real networks with default settings: the pairs, noisy copies of graphs, and the peers' times."""
+
+from harness import SHARED, Run, generate, match, peer, real_pair, row, seeds
+
+#: Read with direction and weights. The peers ignore both.
+CONNECTOMES = ("celegans-herm-lr", "celegans-male-lr", "larva-subset-lr", "larva-brain-lr")
+#: The graphs of up to 5,000 vertices.
+GRAPHS = (
+    "netscience",
+    "bio-celegans",
+    "arenas-email",
+    "euroroad",
+    "ego-Facebook",
+    "ca-GrQc",
+    "power",
+)
+#: In the order of the peers' cost, which passes a minute from yeast-25 on.
+RACES = (
+    "celegans-herm-lr",
+    "highschool-80",
+    "larva-subset-lr",
+    "voles-80",
+    "yeast-25",
+    "facebook-twitter",
+    "arenas-05",
+    "wikipedia-en-fr",
+)
+CORES = 2
+
+
+def figures(run: Run) -> tuple[object, ...]:
+    return f"{run.right:.3f}", run.common_edges, f"{run.seconds:.1f}"
+
+
+def one_pair(name: str) -> None:
+    reading = ("--directed", "--weighted") if name in CONNECTOMES else ()
+    run = match(real_pair(name), ranks=CORES, reading=reading)
+    row(name, run.truth_common_edges, *figures(run), run.report["verdict"])
+
+
+def pairs() -> None:
+    row("pair", "true common edges", "right", "common edges", "s", "verdict")
+    for truth in sorted(SHARED.glob("data/pairs/*/truth.tsv")):
+        one_pair(truth.parent.name)
+
+
+def copies() -> None:
+    """Each graph against a copy with a tenth of its edges removed."""
+    row("graph", "true common edges", "right", "common edges", "s", "share of the true")
+    for name in GRAPHS:
+        graph = SHARED / "data" / "graphs" / f"{name}.edges"
+        run = match(generate("--from", graph, "--keep-b", 0.9, "--seed", seeds(1)[0]), ranks=CORES)
+        share = run.common_edges / run.truth_common_edges
+        row(name, run.truth_common_edges, *figures(run), f"{share:.1%}")
+
+
+def seconds_to_reach(name: str, common_edges: int) -> str:
+    """The whole time of the first of ever longer searches that finds that many common edges."""
+    for candidates in (1, 2, 3, 4, 6, 8):
+        run = match(real_pair(name), "--candidates", candidates, "--threads", CORES)
+        if run.common_edges >= common_edges:
+            return f"{run.seconds:.2f}"
+    return "not reached"
+
+
+def race(name: str) -> None:
+    """Beside the more accurate peer, on as many cores, with direction and weights ignored."""
+    runs = {who: peer(who, real_pair(name), threads=CORES) for who in ("bapg", "graspologic")}
+    who, best = max(runs.items(), key=lambda item: item[1].right)
+    ours = match(real_pair(name), ranks=CORES)
+    row(name, who, *figures(best), seconds_to_reach(name, best.common_edges), *figures(ours))
+
+
+def races() -> None:
+    columns = ("right", "common edges", "s")
+    row("pair", "peer", *columns, "s to reach its common edges", *columns)
+    for name in RACES:
+        race(name)
+
+
+BENCHMARKS = [pairs, copies, races] if SHARED.exists() else []

@@ -5,6 +5,7 @@ channels:
   - nodefaults
 dependencies:
   # Tools
+  - binutils
   - gcc
   - gxx
   - cmake

@@ -1,4 +1,14 @@
 # corrmatch_private: the libraries and flags of all our own code. Users of the library need none.
+
+# A conda environment's compiler goes with that environment's libraries.
+if(DEFINED ENV{CONDA_PREFIX})
+  set(conda_prefix $ENV{CONDA_PREFIX})
+  cmake_path(IS_PREFIX conda_prefix ${CMAKE_CXX_COMPILER} NORMALIZE compiler_is_condas)
+  if(compiler_is_condas)
+    list(APPEND CMAKE_PREFIX_PATH ${conda_prefix})
+  endif()
+endif()
+
 find_package(PkgConfig REQUIRED)
 set(MPI_CXX_SKIP_MPICXX ON)
 find_package(MPI REQUIRED COMPONENTS CXX)
@@ -11,6 +21,7 @@ find_package(nlohmann_json REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(tomlplusplus REQUIRED)
 find_package(pugixml REQUIRED)
+find_package(Iconv REQUIRED)
 pkg_check_modules(openblas REQUIRED IMPORTED_TARGET openblas)
 pkg_check_modules(hwy REQUIRED IMPORTED_TARGET libhwy)
 
@@ -19,11 +30,14 @@ target_include_directories(corrmatch_private INTERFACE ${PROJECT_SOURCE_DIR}/src
 target_link_libraries(corrmatch_private INTERFACE
   MPI::MPI_CXX OpenMP::OpenMP_CXX Eigen3::Eigen HDF5::HDF5 Boost::headers fmt::fmt
   nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus pugixml::pugixml PkgConfig::openblas
-  PkgConfig::hwy)
+  PkgConfig::hwy Iconv::Iconv)
 target_compile_definitions(corrmatch_private INTERFACE
   EIGEN_DONT_PARALLELIZE
   # Kernels are built for AVX2, AVX-512 and the baseline.
   "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SSE4)")
+if(fmt_VERSION VERSION_GREATER_EQUAL 12)  # Its fmt/core.h has fmt::format only on request.
+  target_compile_definitions(corrmatch_private INTERFACE FMT_DEPRECATED_HEAVY_CORE)
+endif()
 target_compile_options(corrmatch_private INTERFACE
   -Wall -Wextra -Wpedantic -Wshadow -fno-math-errno $<$<BOOL:${CORRMATCH_WERROR}>:-Werror>)
 # A project that includes this one and names no build type would get code many times slower.

@@ -51,7 +51,7 @@ def measure(n: int, degree: float, candidates: int) -> Record:
 
 
 def whole_seconds(costs: Record, order: Record, ranks: int) -> float:
-    """The rounds and the bookkeeping of `order`, with candidates that cost what `costs` measured."""
+    """The rounds and bookkeeping of `order`, with candidates that cost what `costs` measured."""
     opening = costs.seconds[costs.rounds == 0]
     later = costs.seconds[costs.rounds > 0]
     # The opening's second candidate begins with steps that every rank needs once. They take what

@@ -65,8 +65,14 @@ restart() {
 corrmatch generate --n 100 --degree 25 --rho 0.9 --out easy 2>generate.log
 corrmatch generate --n 60 --degree 16 --rho 0 --out hard 2>generate.log
 
+# One job takes its software from a stand-in for modules, and one from a folder that is laid out as
+# a conda-forge environment is, which makes it use mpirun.
+# shellcheck disable=SC2317
+module() { echo "$*" >"$SLURM_SUBMIT_DIR/module.txt"; }
+export -f module
+declare -A site=([srun]="CORRMATCH_MODULES=gcc openmpi" [mpirun]="CORRMATCH_CONDA_ENV=/usr")
 for launcher in srun mpirun; do
-  id=$(CORRMATCH_LAUNCHER=$launcher sbatch --parsable -n 2 "$jobs/match.sbatch" "$launcher" \
+  id=$(env "${site[$launcher]}" sbatch --parsable -n 2 "$jobs/match.sbatch" "$launcher" \
     easy/a.edges easy/b.edges --truth easy/truth.tsv)
   completes "$id"
   grep -q '"accuracy": 1.0' "$launcher/summary.json" || fail "$launcher: the match is wrong"
@@ -74,6 +80,7 @@ for launcher in srun mpirun; do
   [[ -s $launcher/report.html ]] || fail "$launcher: there is no report"
   echo "ok: match.sbatch with $launcher"
 done
+[[ $(<module.txt) == "load gcc openmpi" ]] || fail "the modules were not loaded"
 
 # A budget of at most eight seconds of one core, whatever the machine.
 search=(hard/a.edges hard/b.edges --engine dense --threads 1)

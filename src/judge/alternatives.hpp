@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "judge/swaps.hpp"
+#include "judge/posterior.hpp"
 
 namespace corrmatch::judge {
 

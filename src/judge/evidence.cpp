@@ -1,6 +1,7 @@
 #include "judge/evidence.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 namespace corrmatch::judge {
@@ -88,7 +89,6 @@ class Selection {
 struct RowCounts {
   Vertex a = 0;
   Vertex b = 0;
-  float expected = 0;  ///< Summed over the common ones.
 };
 
 std::vector<RowCounts> count_edges(const Overlay& overlay, const Selection& selection,
@@ -96,14 +96,14 @@ std::vector<RowCounts> count_edges(const Overlay& overlay, const Selection& sele
   const Adjacency& a = overlay.problem.a.skeleton;
   const Adjacency& b = overlay.problem.b.skeleton;
   const Traits& traits = overlay.traits;
-  const bool bare = selection.everything() && traits.grades == 1 && overlay.problem.model_like;
+  const bool bare = selection.everything() && traits.grades == 1;
   std::vector<RowCounts> rows(a.size());
   common.assign(a.size(), 0);
   for (Vertex u = 0; u < a.size(); ++u) {
     if (!selection.row(u)) continue;
     const Vertex v = overlay.matching[u];
     if (bare) {
-      rows[u] = {a.degree(u), b.degree(v), 0};
+      rows[u] = {a.degree(u), b.degree(v)};
       for (auto arc = a.offsets[u]; arc < a.offsets[u + 1]; ++arc)
         common[u] += overlay.image[arc] >= 0;
       continue;
@@ -114,7 +114,7 @@ std::vector<RowCounts> count_edges(const Overlay& overlay, const Selection& sele
       grades.a[traits.a.grade(arc)] += 0.5;
       if (const auto image = overlay.image[arc]; image >= 0) {
         ++common[u];
-        rows[u].expected += overlay.expected(arc, image);
+
         grades.both[traits.a.grade(arc) * traits.grades + traits.b.grade(image)] += 0.5;
       }
     }
@@ -127,13 +127,47 @@ std::vector<RowCounts> count_edges(const Overlay& overlay, const Selection& sele
   return rows;
 }
 
-/// What independent graphs with these degrees and clusters would share at a row that has common
-/// edges. Clusters explain those edges only once a first edge has placed the row in one.
-double explained(const Overlay& overlay, Vertex u, const RowCounts& row) {
+/// What an edge's expectedness x takes from the log likelihood ratio. The edge lies among fewer
+/// pairs by the factor exp(x), which costs x nats, and more where most of those pairs are edges.
+class Discount {
+ public:
+  explicit Discount(const Table& table) {
+    for (std::size_t i = 0; i < excess_.size(); ++i) {
+      const double x = (i + 0.5) / steps_in_nat;
+      Table local = table;
+      local.pairs *= std::exp(-x);
+      const double loss = table.log_likelihood_ratio() - local.log_likelihood_ratio();
+      excess_[i] = std::max(loss / std::max(table.both, 1.0) - x, 0.0);
+    }
+  }
+  float operator()(float x) const {
+    return x + excess_[std::clamp<int>(x * steps_in_nat, 0, excess_.size() - 1)];
+  }
+
+ private:
+  static constexpr int steps_in_nat = 16;
+  std::array<float, 20 * steps_in_nat> excess_{};
+};
+
+/// For each row, what independent graphs with these degrees and clusters would have in common.
+std::vector<float> explained(const Overlay& overlay, const Selection& selection,
+                             const Weighing& weighing) {
+  const Adjacency& a = overlay.problem.a.skeleton;
   const Traits& traits = overlay.traits;
-  if (traits.a.clustering.empty()) return traits.evenness;
-  const double first_edge = traits.a.clustering[u] + traits.b.clustering[overlay.matching[u]];
-  return traits.evenness + (row.expected - first_edge) / 2;
+  std::vector<float> sums(a.size());
+  for (Vertex u = 0; u < a.size(); ++u) sums[u] = weighing.common[u] > 0 ? traits.evenness : 0;
+  if (traits.model_like) return sums;
+  const Discount discount(weighing.table);
+  for (Vertex u = 0; u < a.size(); ++u) {
+    if (weighing.common[u] == 0) continue;
+    for (auto arc = a.offsets[u]; arc < a.offsets[u + 1]; ++arc) {
+      if (overlay.image[arc] < 0 || !selection.row(a.targets[arc])) continue;
+      sums[u] += discount(overlay.expected(arc, overlay.image[arc]) - weighing.crowding) / 2;
+    }
+    // A cluster explains a row's edges only once a first edge has placed the row in it.
+    sums[u] -= (traits.a.clustering[u] + traits.b.clustering[overlay.matching[u]]) / 2;
+  }
+  return sums;
 }
 
 /// Charges the rows for the choice of their partners: uniform, or under the prior if that is
@@ -222,20 +256,26 @@ Weighing weigh(const Overlay& overlay, const std::vector<bool>& chosen) {
     table.b += 0.5 * rows[u].b;
     table.both += 0.5 * weighing.common[u];
   }
+  if (!overlay.traits.model_like && table.both > 0) {
+    const double whole = density(overlay.problem.a.skeleton) * density(overlay.problem.b.skeleton);
+    weighing.crowding = std::log(table.a * table.b / (table.pairs * table.pairs) / whole) / 2;
+  }
   weighing.log_ratio = table.log_likelihood_ratio() + weigh_grades(grades, weighing);
 
   const double lone_a = table.log_missing_from_b();
   const double lone_b = table.log_missing_from_a();
   const double lone = (table.a - table.both) * lone_a + (table.b - table.both) * lone_b;
   const double per_common = (weighing.log_ratio - lone) / std::max(table.both, 1.0);
+  const std::vector<float> anyway = explained(overlay, selection, weighing);
   weighing.shares.resize(size);
+  weighing.ratios.resize(size);
   for (Vertex u = 0; u < size; ++u) {
     const Vertex common = weighing.common[u];
     const double edges =
         common * per_common + (rows[u].a - common) * lone_a + (rows[u].b - common) * lone_b;
-    const double anyway = common > 0 ? explained(overlay, u, rows[u]) : 0;
-    weighing.log_ratio -= anyway;
-    weighing.shares[u] = edges / 2 - anyway;
+    weighing.log_ratio -= anyway[u];
+    weighing.shares[u] = edges / 2 - anyway[u];
+    weighing.ratios[u] = edges - 2 * anyway[u] + overlay.prior.gain(u);
   }
   charge_choices(overlay, weighing);
   if (!chosen.empty()) weighing.log_choices += log_binomial(size, selection.size());

@@ -54,10 +54,15 @@ struct Weighing {
   Table table;
   /// By grade in A, then in B: what the grades add to the log odds ratio of a common edge.
   std::vector<float> grade_odds;
+  /// The logarithm of how much denser these rows and their partners are than the whole graphs.
+  /// The table already allows for that part of each edge's expectedness.
+  double crowding = 0;
   double log_ratio = 0;
   double log_choices = 0;
   std::vector<Vertex> common;  ///< For each row, its common edges.
-  std::vector<float> shares;   ///< For each row, its part of the evidence.
+  /// For each row, the log likelihood ratio of its own pair, given the others.
+  std::vector<float> ratios;
+  std::vector<float> shares;  ///< For each row, its part of the evidence.
 
   double evidence() const { return log_ratio - log_choices; }
 };

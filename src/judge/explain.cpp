@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 #include "graph/overlap.hpp"
 
@@ -45,38 +44,43 @@ Table detailed_table(const Problem& problem, const Matching& matching) {
 /// the sampler may have found only half of it.
 void estimate_noise(Table table, double excess, Judgement& judgement) {
   table.both *= 1 - excess;
-  const double trials = std::sqrt(table.a * table.b);
-  const double doubt = std::abs(excess) * table.both / std::max(trials, 1.0);
-  judgement.rho = share(table.correlation(), trials, doubt);
+  const double edges = std::sqrt(table.a * table.b);
+  const double doubt = std::abs(excess) * table.both / std::max(edges, 1.0);
+  // The variance of the correlation of two indicators with density q is (1 − ρ) × spread / pairs.
+  const double rho = std::clamp(table.correlation(), 0.0, 1.0);
+  const double q = edges / std::max(table.pairs, 1.0);
+  const double spread = (1 - rho) * (1 - 2 * rho) + rho * (2 - rho) / (2 * q * (1 - q));
+  judgement.rho = share(rho, q > 0 && q < 1 && spread > 0 ? rho * table.pairs / spread : 0, doubt);
   judgement.lost_a = share(1 - table.both / std::max(table.b, 1.0), table.b, doubt);
   judgement.lost_b = share(1 - table.both / std::max(table.a, 1.0), table.a, doubt);
 }
 
-std::vector<Evidence> list_evidence(const Problem& problem, const Finding& finding,
+std::vector<Evidence> list_evidence(const Overlay& overlay, const Finding& finding,
                                     const std::vector<float>& confidence) {
   const Weighing& whole = finding.whole;
-  const double right = std::accumulate(confidence.begin(), confidence.end(), 0.0);
   const auto sure_rows =
       std::count_if(confidence.begin(), confidence.end(), [](float c) { return c >= sure; });
   std::vector<Evidence> list{
       {"log_likelihood_ratio", whole.log_ratio,
-       fmt::format("The match is worth {:.0f} nats against independent {}.", whole.log_ratio,
-                   problem.model_like ? "random graphs" : "graphs with such hubs and clusters")},
+       fmt::format(
+           "The match is worth {:.0f} nats against independent {}.", whole.log_ratio,
+           overlay.traits.model_like ? "random graphs" : "graphs with such hubs and clusters")},
       {"log_matchings", whole.log_choices,
-       fmt::format("Searching all matchings can yield {:.0f} by chance.", whole.log_choices)}};
+       fmt::format(
+           "The best of all matchings can reach {:.0f} by chance{}.", whole.log_choices,
+           finding.slack > 0 && whole.evidence() < significance
+               ? fmt::format(", and a search under {:.0f}", whole.log_choices - finding.slack)
+               : "")}};
   if (finding.part && finding.part->evidence() > std::max(whole.evidence(), significance)) {
     list.push_back(
         {"evidence_of_part", finding.part->evidence(),
          fmt::format("Its best part beats chance by {:.0f}.", finding.part->evidence())});
   }
-  if (finding.verdict != Verdict::no_match) {
+  if (finding.verdict != Verdict::no_match && finding.supported > 0) {
     list.push_back({"supported_share", finding.supported,
                     fmt::format("The evidence covers {:.0f}% of the vertices with edges.",
                                 100 * finding.supported)});
   }
-  list.push_back(
-      {"mean_confidence", right / confidence.size(),
-       fmt::format("About {:.0f} of {} rows are expected to be right.", right, confidence.size())});
   list.push_back({"sure_rows", static_cast<double>(sure_rows),
                   fmt::format("Rows with confidence {} or more: {}.", sure, sure_rows)});
   return list;
@@ -125,13 +129,13 @@ Judgement explain(const Overlay& overlay, const Finding& finding, double common_
     judgement.rho = {0, 0, 1};
     judgement.lost_a = judgement.lost_b = {1, 0, 1};
   } else if (finding.part && finding.part->evidence() >= significance &&
-             finding.whole.evidence() < significance) {
+             finding.whole.evidence() + finding.slack < significance) {
     estimate_noise(finding.part->table, 0, judgement);
   } else {
     estimate_noise(problem.terms.size() == 1 ? table : detailed_table(problem, overlay.matching),
                    table.both > 0 ? 1 - common_edges / table.both : 0, judgement);
   }
-  judgement.evidence = list_evidence(problem, finding, confidence);
+  judgement.evidence = list_evidence(overlay, finding, confidence);
   judgement.advice = advise(problem, finding.verdict, table);
   return judgement;
 }

@@ -1,5 +1,5 @@
 // A row's confidence is the product of three factors: that its region of the match is true
-// (trust.hpp), that no swap of partners is truer (swaps.hpp), and its share of its orbit
+// (trust.hpp), that no swap of partners is truer (posterior.hpp), and its share of its orbit
 // (symmetry.hpp).
 #include "judge/judge.hpp"
 
@@ -35,6 +35,47 @@ std::vector<float> ignorance(const Overlay& overlay) {
   return confidence;
 }
 
+/// Whether the match keeps every edge with its direction, layers and weight, and nothing else
+/// bears.
+bool is_isomorphism(const Overlay& overlay, const Table& table) {
+  const Problem& problem = overlay.problem;
+  if (!table.identical() || problem.a.size() != problem.b.size() || problem.similarity.arcs() > 0)
+    return false;
+  const auto in_a = exact_labels(problem, false);
+  const auto in_b = exact_labels(problem, true);
+  for (std::size_t arc = 0; arc < in_a.size(); ++arc) {
+    if (in_a[arc] != in_b[overlay.image[arc]]) return false;
+  }
+  return true;
+}
+
+/// Without noise only symmetry is in doubt.
+Posterior certainty(const Overlay& overlay, const Table& table, Vertex alternatives) {
+  const std::size_t rows = overlay.matching.size();
+  return {std::vector<float>(rows, 1), std::vector<std::vector<Rival>>(alternatives > 0 ? rows : 0),
+          table.both};
+}
+
+/// Keeps the verdict from contradicting the rows. A match is not `matched` when swaps undo most of
+/// it, and not `no-match` when most rows are right, as in an exact copy too small for statistics.
+void reconcile(Finding& finding, const Overlay& overlay, bool exact,
+               const std::vector<float>& among_peers, const std::vector<float>& confidence) {
+  double rows = 0;
+  double kept = 0;
+  double right = 0;
+  for (std::size_t u = 0; u < confidence.size(); ++u) {
+    if (overlay.given[u]) continue;
+    ++rows;
+    kept += among_peers[u];
+    right += confidence[u];
+  }
+  if (finding.verdict == Verdict::no_match && 2 * right > rows) {
+    finding.verdict = exact ? Verdict::matched : Verdict::partial;
+  } else if (finding.verdict == Verdict::matched && 2 * kept < rows && !overlay.traits.model_like) {
+    finding.verdict = Verdict::partial;
+  }
+}
+
 }  // namespace
 
 Verdict standing(const Problem& problem, const Matching& matching, std::int64_t overlap) {
@@ -47,27 +88,31 @@ Verdict standing(const Problem& problem, const Matching& matching, std::int64_t 
 Assessment assess(const Problem& problem, const Matching& matching,
                   const std::vector<Matching>& leaders, const Settings& settings) {
   const Overlay overlay(problem, matching);
-  const Finding finding = find_verdict(overlay);
+  Finding finding = find_verdict(overlay);
   const Table& table = finding.whole.table;
+  const bool exact = is_isomorphism(overlay, table);
   const Vertex alternatives = std::min<std::int64_t>(settings.alternatives, problem.b.size());
   Assessment result;
-  if (problem.model_like && finding.verdict == Verdict::no_match && !table.identical() &&
+  if (overlay.traits.model_like && finding.verdict == Verdict::no_match && !exact &&
       alternatives == 0) {
     result.confidence = ignorance(overlay);
     result.judgement = explain(overlay, finding, table.both, result.confidence);
     return result;
   }
 
-  const Peers peers(overlay);
+  const Peers peers(overlay, finding.whole);
   const Posterior posterior =
-      sample_swaps(overlay, finding.whole, peers, alternatives, settings.seed);
-  const std::vector<float> trusted = trust(overlay, finding, posterior, leaders);
+      exact ? certainty(overlay, table, alternatives)
+            : sample_posterior(overlay, finding.whole, peers, alternatives, settings.seed);
+  const std::vector<float> trusted =
+      exact ? std::vector<float>(matching.size(), 1) : trust(overlay, finding, posterior, leaders);
   result.confidence.resize(matching.size());
   for (Vertex u = 0; u < problem.a.size(); ++u) {
     result.confidence[u] =
         overlay.given[u] ? 1 : trusted[u] * posterior.among_peers[u] / peers.count(u);
   }
   peers.equalise(result.confidence);
+  reconcile(finding, overlay, exact, posterior.among_peers, result.confidence);
   result.judgement = explain(overlay, finding, posterior.common_edges, result.confidence);
   if (alternatives > 0) {
     result.alternatives =

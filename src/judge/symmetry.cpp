@@ -19,16 +19,30 @@ constexpr std::int64_t parallel_vertices = 4096;
 /// Vertices ahead whose slots of the hash table are fetched.
 constexpr std::size_t lookahead = 16;
 
+/// In random graphs with more than `large` vertices, one with `rigid_degree` common edges is
+/// practically never symmetric, and refining it would be most of the judge's time.
+constexpr Vertex large = 10'000;
+constexpr Vertex rigid_degree = 5;
+
 using Colours = std::vector<std::uint64_t>;
+
+/// A vertex that no symmetry may move has this colour at first.
+constexpr std::uint64_t pinned = 0;
 
 /// `label(arc)` is odd, or 0 for an arc to ignore.
 template <class Label>
 class Refinement {
  public:
   Refinement(const Adjacency& graph, const Label& label, Colours colours)
-      : graph_(graph), label_(label), colours_(std::move(colours)), tied_(graph.size()) {
-    std::iota(tied_.begin(), tied_.end(), 0);
-    names_ = tied_;
+      : graph_(graph), label_(label), colours_(std::move(colours)), names_(graph.size()) {
+    std::iota(names_.begin(), names_.end(), 0);
+    for (Vertex u = 0; u < graph.size(); ++u) {
+      if (colours_[u] == pinned) {
+        colours_[u] = scramble(u + 2);
+      } else {
+        tied_.push_back(u);
+      }
+    }
     for (int round = 1; round < blind_rounds; ++round) recolour();
     settle();
   }
@@ -64,7 +78,7 @@ class Refinement {
 
   /// Names the cells, and drops the vertices that are alone. Returns whether a cell split.
   bool split() {
-    const std::size_t mask = std::bit_ceil(2 * tied_.size()) - 1;
+    const std::size_t mask = std::bit_ceil(2 * tied_.size() + 1) - 1;
     std::vector<Vertex> firsts(mask + 1, no_vertex);
     std::vector<bool> shared(graph_.size());
     bool changed = false;
@@ -126,9 +140,9 @@ class Refinement {
 };
 
 /// A symmetry must keep the user's seeds and scores.
-Colours first_colours(const Problem& problem, bool of_b) {
+Colours first_colours(const Overlay& overlay, const Weighing& whole, bool of_b) {
+  const Problem& problem = overlay.problem;
   Colours colours((of_b ? problem.b : problem.a).size(), scramble(1));
-  for (const auto [u, v] : problem.seeds) colours[of_b ? v : u] = scramble(u + 2);
   const Adjacency& scores = problem.similarity;
   for (Vertex u = 0; u < scores.size() && scores.arcs() > 0; ++u) {
     for (auto arc = scores.offsets[u]; arc < scores.offsets[u + 1]; ++arc) {
@@ -138,20 +152,30 @@ Colours first_colours(const Problem& problem, bool of_b) {
       if (score != 0) colours[of_b ? v : u] += scramble(other << 32 | score);
     }
   }
+  const bool large_model = overlay.traits.model_like && problem.a.size() > large;
+  for (Vertex u = 0; u < problem.a.size(); ++u) {
+    if (overlay.given[u] || (large_model && whole.common[u] >= rigid_degree)) {
+      colours[of_b ? overlay.matching[u] : u] = pinned;
+    }
+  }
   return colours;
 }
 
-std::vector<Vertex> own_orbits(const Problem& problem, bool of_b) {
-  const Adjacency& graph = (of_b ? problem.b : problem.a).skeleton;
-  const auto labels = exact_labels(problem, of_b);
+std::vector<Vertex> own_orbits(const Overlay& overlay, const Weighing& whole, bool of_b) {
+  const Adjacency& graph = (of_b ? overlay.problem.b : overlay.problem.a).skeleton;
+  const auto labels = exact_labels(overlay.problem, of_b);
   const auto label = [&](std::size_t arc) { return labels.empty() ? 1 : labels[arc] | 1; };
-  return Refinement(graph, label, first_colours(problem, of_b)).orbits();
+  return Refinement(graph, label, first_colours(overlay, whole, of_b)).orbits();
 }
 
-std::vector<Vertex> common_orbits(const Overlay& overlay) {
+/// Rows with no common edge are left to the sampler, which sees when a swap would gain some.
+std::vector<Vertex> common_orbits(const Overlay& overlay, const Weighing& whole) {
   const auto label = [&](std::size_t arc) { return std::uint64_t{overlay.image[arc] >= 0}; };
-  const Problem& problem = overlay.problem;
-  return Refinement(problem.a.skeleton, label, first_colours(problem, false)).orbits();
+  Colours colours = first_colours(overlay, whole, false);
+  for (std::size_t u = 0; u < colours.size(); ++u) {
+    if (whole.common[u] == 0) colours[u] = pinned;
+  }
+  return Refinement(overlay.problem.a.skeleton, label, std::move(colours)).orbits();
 }
 
 /// Carries the orbits of the rows over to their partners.
@@ -166,12 +190,12 @@ std::vector<Vertex> carried(const Overlay& overlay, const std::vector<Vertex>& o
 
 }  // namespace
 
-Peers::Peers(const Overlay& overlay)
+Peers::Peers(const Overlay& overlay, const Weighing& whole)
     : kinds_(overlay.matching.size()), names_(kinds_.size()), counts_(kinds_.size()) {
   const Problem& problem = overlay.problem;
-  orbits_.push_back(own_orbits(problem, true));
-  orbits_.push_back(carried(overlay, own_orbits(problem, false)));
-  if (problem.plain()) orbits_.push_back(carried(overlay, common_orbits(overlay)));
+  orbits_.push_back(own_orbits(overlay, whole, true));
+  orbits_.push_back(carried(overlay, own_orbits(overlay, whole, false)));
+  if (problem.plain()) orbits_.push_back(carried(overlay, common_orbits(overlay, whole)));
   for (std::size_t kind = 0; kind < orbits_.size(); ++kind) {
     std::vector<Vertex> sizes(problem.b.size());
     for (const Vertex name : orbits_[kind]) ++sizes[name];

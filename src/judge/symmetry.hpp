@@ -14,7 +14,7 @@ namespace corrmatch::judge {
 /// For each row, the largest of its three orbits, as a set of vertices of B.
 class Peers {
  public:
-  explicit Peers(const Overlay& overlay);
+  Peers(const Overlay& overlay, const Weighing& whole);
 
   /// At least 1: the row's own partner.
   Vertex count(Vertex u) const { return counts_[u]; }

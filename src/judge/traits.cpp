@@ -16,6 +16,12 @@ constexpr std::int64_t sampled_weights = 4096;
 /// Neighbours that are tested for a triangle with each edge. This keeps dense graphs linear.
 constexpr Vertex sampled_neighbours = 32;
 
+/// And those that are tested as the far corner of a square.
+constexpr Vertex sampled_corners = 8;
+/// Edges that decide between triangles and squares, and the mean chance by which squares must win.
+constexpr Vertex sampled_edges = 128;
+constexpr double least_squares = 0.02;
+
 bool labelled(const Problem& problem) { return problem.terms.size() > 1 || problem.a.weighted; }
 
 /// Hashes, for each arc of the skeleton, `code(rows)(weight)` over the terms that have it.
@@ -76,35 +82,83 @@ void grade_edges(const Problem& problem, Traits& traits) {
   for (const auto label : of_b) traits.b.grades.push_back(grades[label]);
 }
 
-/// The common neighbours of `x` and the vertex whose neighbours bear `mark`.
-float triangles(const Adjacency& graph, Vertex x, const std::vector<Vertex>& marks, Vertex mark) {
-  const auto row = graph.neighbours(x);
-  const std::size_t stride = (row.size() - 1) / sampled_neighbours + 1;
-  int tested = 0;
-  int found = 0;
-  for (std::size_t i = 0; i < row.size(); i += stride, ++tested) found += marks[row[i]] == mark;
-  return static_cast<float>(found * row.size()) / tested;
+/// The chances that an edge arose from the degrees, as in the configuration model, or by closing a
+/// triangle or a square. `turn_to(u)` comes before any question about an edge (u, x).
+class Closure {
+ public:
+  explicit Closure(const Adjacency& graph) : graph_(graph), marks_(graph.size(), no_vertex) {}
+
+  void turn_to(Vertex u) {
+    u_ = u;
+    for (const Vertex x : graph_.neighbours(u)) marks_[x] = u;
+  }
+  float by_degree(Vertex x) const { return std::min(product(x) / graph_.arcs(), 1.0F); }
+  float by_triangle(Vertex x) const { return common_neighbours(x) / std::sqrt(product(x)); }
+  float by_square(Vertex x) const {
+    const auto row = graph_.neighbours(x);
+    float squares = 0;
+    int tested = 0;
+    for (std::size_t i = 0; i < row.size(); i += (row.size() - 1) / sampled_corners + 1) {
+      if (row[i] == u_) continue;
+      squares += std::max(common_neighbours(row[i]) - 1, 0.0F);
+      ++tested;
+    }
+    return squares / std::max(tested, 1) / graph_.degree(u_);
+  }
+
+ private:
+  float product(Vertex x) const { return static_cast<float>(graph_.degree(u_)) * graph_.degree(x); }
+
+  float common_neighbours(Vertex x) const {
+    const auto row = graph_.neighbours(x);
+    const std::size_t stride = (row.size() - 1) / sampled_neighbours + 1;
+    int tested = 0;
+    int found = 0;
+    for (std::size_t i = 0; i < row.size(); i += stride, ++tested) found += marks_[row[i]] == u_;
+    return static_cast<float>(found * row.size()) / tested;
+  }
+
+  const Adjacency& graph_;
+  std::vector<Vertex> marks_;
+  Vertex u_ = no_vertex;
+};
+
+/// Whether the graph is clustered without triangles, as two-mode networks and lattices are.
+bool clusters_by_squares(const Adjacency& graph) {
+  Closure closure(graph);
+  double degree = 0;
+  double triangle = 0;
+  double square = 0;
+  int edges = 0;
+  for (Vertex u = 0; u < graph.size(); u += graph.size() / sampled_edges + 1) {
+    if (graph.degree(u) == 0) continue;
+    const Vertex x = graph.neighbours(u)[u % graph.degree(u)];
+    closure.turn_to(u);
+    degree += closure.by_degree(x);
+    triangle += closure.by_triangle(x);
+    square += closure.by_square(x);
+    ++edges;
+  }
+  return square > degree + 10 * triangle + 2 + least_squares * edges;
 }
 
-/// An edge arises from the degrees, as in the configuration model, or else by closing a triangle.
-void expect_edges(const Adjacency& graph, EdgeTraits& traits) {
-  const float arcs = graph.arcs();
-  const float density = arcs / graph.size() / std::max(graph.size() - 1, 1);
+void expect_edges(const Adjacency& graph, bool squares, EdgeTraits& traits) {
+  const float usual = density(graph);
   traits.expectedness.resize(graph.arcs());
   traits.clustering.resize(graph.size());
-  std::vector<Vertex> marks(graph.size(), no_vertex);
+  Closure closure(graph);
   for (Vertex u = 0; u < graph.size(); ++u) {
-    for (const Vertex x : graph.neighbours(u)) marks[x] = u;
+    closure.turn_to(u);
     for (auto arc = graph.offsets[u]; arc < graph.offsets[u + 1]; ++arc) {
       const Vertex x = graph.targets[arc];
       if (std::pair(graph.degree(x), x) > std::pair(graph.degree(u), u)) continue;
-      const float product = static_cast<float>(graph.degree(u)) * graph.degree(x);
-      const float by_degree = std::min(product / arcs, 1.0F);
-      const float chance = std::max(by_degree, triangles(graph, x, marks, u) / std::sqrt(product));
-      traits.expectedness[arc] = traits.expectedness[graph.find(x, u)] = std::log(chance / density);
-      const float by_triangles = std::log(chance / by_degree);
-      traits.clustering[u] += by_triangles / graph.degree(u);
-      traits.clustering[x] += by_triangles / graph.degree(x);
+      const float by_degree = closure.by_degree(x);
+      const float chance =
+          std::max(by_degree, squares ? closure.by_square(x) : closure.by_triangle(x));
+      traits.expectedness[arc] = traits.expectedness[graph.find(x, u)] = std::log(chance / usual);
+      const float by_cluster = std::log(chance / by_degree);
+      traits.clustering[u] += by_cluster / graph.degree(u);
+      traits.clustering[x] += by_cluster / graph.degree(x);
     }
   }
 }
@@ -119,22 +173,26 @@ double evenness(const Adjacency& graph) {
     if (graph.degree(u) >= std::ssize(counts)) counts.resize(graph.degree(u) + 1);
     ++counts[graph.degree(u)];
   }
-  const double density = mean / others;
+  const double q = density(graph);
   double squares = 0;
   double divergence = 0;
   for (Vertex degree = 0; degree < std::ssize(counts); ++degree) {
     const double count = counts[degree];
     if (count == 0) continue;
     squares += count * (degree - mean) * (degree - mean);
-    const double law = log_binomial(others, degree) + degree * std::log(density) +
-                       (others - degree) * std::log1p(-density);
+    const double law =
+        log_binomial(others, degree) + degree * std::log(q) + (others - degree) * std::log1p(-q);
     divergence += count * (std::log(count / graph.size()) - law) - 1;
   }
-  const bool narrow = squares < graph.size() * mean * (1 - density);
+  const bool narrow = squares < graph.size() * mean * (1 - q);
   return narrow ? std::max(divergence, 0.0) / graph.size() : 0;
 }
 
 }  // namespace
+
+double density(const Adjacency& graph) {
+  return mean_degree(graph) / std::max(graph.size() - 1, 1);
+}
 
 double log_binomial(double n, double k) {
   return std::lgamma(n + 1) - std::lgamma(k + 1) - std::lgamma(n - k + 1);
@@ -144,9 +202,12 @@ Traits edge_traits(const Problem& problem) {
   Traits traits;
   traits.evenness = (evenness(problem.a.skeleton) + evenness(problem.b.skeleton)) / 2;
   if (labelled(problem)) grade_edges(problem, traits);
-  if (!problem.model_like) {
-    expect_edges(problem.a.skeleton, traits.a);
-    expect_edges(problem.b.skeleton, traits.b);
+  const bool squares_in_a = clusters_by_squares(problem.a.skeleton);
+  const bool squares_in_b = clusters_by_squares(problem.b.skeleton);
+  traits.model_like = problem.model_like && !squares_in_a && !squares_in_b;
+  if (!traits.model_like) {
+    expect_edges(problem.a.skeleton, squares_in_a, traits.a);
+    expect_edges(problem.b.skeleton, squares_in_b, traits.b);
   }
   return traits;
 }

@@ -6,7 +6,7 @@
 
 #include <vector>
 
-#include "judge/swaps.hpp"
+#include "judge/posterior.hpp"
 #include "judge/verdict.hpp"
 
 namespace corrmatch::judge {

@@ -1,6 +1,7 @@
 #include "judge/verdict.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 namespace corrmatch::judge {
 namespace {
@@ -13,34 +14,60 @@ constexpr double least_support = 0.5;
 /// A row's surroundings reach this many common edges away.
 constexpr int reach = 2;
 
-double positive_share(const Adjacency& graph, const std::vector<float>& evidence) {
-  double positive = 0;
+/// The bound of log n! is for the best of all matchings, and is not tight. On independent model
+/// graphs the engines stay over a nat per row below it, unless the graphs are small or the common
+/// edges nearly a forest. Half of that is allowed.
+constexpr double slack_per_row = 0.5;
+constexpr double rows_without_slack = 100;
+constexpr double least_edges_per_row = 1.1;
+
+double slack(const Overlay& overlay, const Weighing& whole) {
+  const double rows = overlay.problem.a.size();
+  if (!overlay.traits.model_like || whole.table.both < least_edges_per_row * rows) return 0;
+  const double searched = rows - std::ssize(overlay.problem.seeds);
+  const double choices = std::min(searched, whole.log_choices / std::log(rows));
+  return slack_per_row * std::max(choices - rows_without_slack, 0.0);
+}
+
+/// The share of the rows with edges for which `holds` is true.
+template <class Holds>
+double share_of_rows(const Adjacency& graph, const Holds& holds) {
+  double count = 0;
   double rows = 0;
   for (Vertex u = 0; u < graph.size(); ++u) {
     rows += graph.degree(u) > 0;
-    positive += graph.degree(u) > 0 && evidence[u] > 0;
+    count += graph.degree(u) > 0 && holds(u);
   }
-  return positive / std::max(rows, 1.0);
+  return count / std::max(rows, 1.0);
+}
+
+/// The rows in positive surroundings, less those that are unlikely even at the noise found there.
+std::vector<bool> best_part(const Overlay& overlay, const Weighing& whole) {
+  const std::vector<float> around = spread(overlay, whole.shares, reach);
+  std::vector<bool> chosen(around.size());
+  for (std::size_t u = 0; u < chosen.size(); ++u) chosen[u] = around[u] > 0;
+  const std::vector<float> ratios = weigh(overlay, chosen).ratios;
+  for (std::size_t u = 0; u < chosen.size(); ++u) chosen[u] = chosen[u] && ratios[u] > 0;
+  return chosen;
 }
 
 }  // namespace
 
 Finding find_verdict(const Overlay& overlay) {
-  const Problem& problem = overlay.problem;
+  const Adjacency& graph = overlay.problem.a.skeleton;
   Finding finding;
   finding.whole = weigh(overlay);
-  double evidence = finding.whole.evidence();
-  finding.supported = positive_share(problem.a.skeleton, finding.whole.shares);
-  if (evidence < significance || finding.supported < plainly_supported) {
-    const std::vector<float> around = spread(overlay, finding.whole.shares, reach);
-    finding.supported = positive_share(problem.a.skeleton, around);
-    std::vector<bool> chosen(around.size());
-    for (std::size_t u = 0; u < around.size(); ++u) chosen[u] = around[u] > 0;
+  finding.slack = slack(overlay, finding.whole);
+  const bool significant = finding.whole.evidence() + finding.slack >= significance;
+  finding.supported = share_of_rows(graph, [&](Vertex u) { return finding.whole.shares[u] > 0; });
+  if (!significant || finding.supported < plainly_supported) {
+    const std::vector<bool> chosen = best_part(overlay, finding.whole);
+    finding.supported = share_of_rows(graph, [&](Vertex u) { return chosen[u]; });
     finding.part = weigh(overlay, chosen);
-    evidence = std::max(evidence, finding.part->evidence());
+    if (!significant && finding.part->evidence() < significance) return finding;
   }
-  if (evidence < significance) return finding;
-  const double needed = problem.model_like ? least_support_in_model : least_support;
+  const double needed =
+      significant && overlay.traits.model_like ? least_support_in_model : least_support;
   finding.verdict = finding.supported >= needed ? Verdict::matched : Verdict::partial;
   return finding;
 }

@@ -17,6 +17,8 @@ struct Finding {
   std::optional<Weighing> part;
   /// Those rows, as a share of the rows that have edges.
   double supported = 0;
+  /// Nats by which the whole may fall short of the bound, since no engine comes near that.
+  double slack = 0;
 };
 
 Finding find_verdict(const Overlay& overlay);

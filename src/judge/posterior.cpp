@@ -1,0 +1,257 @@
+#include "judge/posterior.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "graph/random.hpp"
+#include "judge/swaps.hpp"
+
+namespace corrmatch::judge {
+namespace {
+
+constexpr float always = std::numeric_limits<float>::infinity();
+/// Estimates stop improving at about this many sweeps.
+constexpr int most_sweeps = 48;
+/// A row sleeps while its odds against all swaps exceed this many nats.
+constexpr float settled = 6;
+/// Swaps that are this many nats less likely than staying are ignored, except as alternatives.
+constexpr float negligible = 14;
+/// Odds are kept within this many nats, which single precision holds.
+constexpr float extreme = 80;
+/// A match that melts under sampling keeps this much of its log odds.
+constexpr double least_beta = 0.1;
+/// A visit, and each exponential in it, cost about as much as this many votes.
+constexpr std::int64_t visit_cost = 64;
+constexpr std::int64_t option_cost = 4;
+
+/// The votes after which no new sweep starts. They follow the engines' own cost: vertices times
+/// arcs on small graphs, and linear on large ones.
+double budget(const Problem& problem) {
+  const double arcs = problem.a.skeleton.arcs() + problem.b.skeleton.arcs();
+  return std::min(2e5 + problem.a.size() * arcs, 3e7) + 2 * arcs;
+}
+
+class Sampler {
+ public:
+  Sampler(const Overlay& overlay, const Weighing& whole, const Peers& peers, Vertex rivals,
+          std::uint64_t seed)
+      : overlay_(overlay),
+        peers_(peers),
+        swaps_(overlay, whole),
+        rows_(overlay.problem.a.size()),
+        is_watched_(overlay.problem.b.size()),
+        most_rivals_(rivals),
+        random_(seed, 0) {
+    // In the model, the likelihood ratios of a row's false partners sum to n on average.
+    const float needed = std::log(overlay.problem.b.size()) + settled;
+    const bool may_sleep = overlay.traits.model_like && rivals == 0;
+    for (Vertex y = 0; y < overlay.problem.b.size(); ++y) {
+      const Vertex u = swaps_.holder(y);
+      const float slack = may_sleep && u != no_vertex ? whole.ratios[u] - needed : 0;
+      if (slack > 0) {
+        rows_[u].wakes_below = swaps_.support(y) - slack;
+      } else {
+        watch(y);
+      }
+    }
+    posterior_.rivals.resize(rivals > 0 ? rows_.size() : 0);
+    posterior_.margin.resize(rows_.size());
+  }
+
+  Posterior run() && {
+    const double first_odds = swaps_.table().log_odds_ratio();
+    double total = 0;
+    for (int number = 0; number < most_sweeps && work() < budget(overlay_.problem); ++number) {
+      // Later sweeps count for more, because the first ones remember the optimum.
+      const float weight = number + 1;
+      const double drift = swaps_.table().log_odds_ratio() - first_odds;
+      beta_ = std::max(least_beta, 1 + drift / swaps_.mean_odds());
+      const std::int64_t visits = sweep(number, weight);
+      posterior_.common_edges += weight * swaps_.table().both;
+      total += weight;
+      if (visits == 0) break;
+      if (number == 0) usual_cost_ = 2.0 * work() / visits;
+    }
+    posterior_.common_edges /= total;
+    posterior_.among_peers.reserve(rows_.size());
+    for (const Row& row : rows_)
+      posterior_.among_peers.push_back(std::max(1 - row.doubt / total, 0.0));
+    for (std::size_t u = 0; u < posterior_.rivals.size(); ++u) {
+      const double seen = std::max(rows_[u].rival_mass, std::numeric_limits<float>::min());
+      for (Rival& rival : posterior_.rivals[u]) rival.probability *= rows_[u].doubt / total / seen;
+    }
+    return std::move(posterior_);
+  }
+
+ private:
+  struct Row {
+    float wakes_below = always;  ///< The row is visited while its support is less.
+    float outside = 0;           ///< At its last visit, the chance of a partner that is no peer.
+    float doubt = 0;             ///< The weighted sum of that over the sweeps.
+    float cost = 0;              ///< Of its last visit.
+    float rival_mass = 0;        ///< All that `note_rivals` saw.
+  };
+
+  /// A partner that the visited row could take, and the odds of that against staying.
+  struct Choice {
+    Vertex partner;
+    double odds;
+  };
+
+  std::int64_t work() const { return work_ + swaps_.work(); }
+
+  double odds_of(float change) const { return std::exp(std::min(beta_ * change, extreme)); }
+
+  void watch(Vertex y) {
+    if (!is_watched_[y]) watched_.push_back(y);
+    is_watched_[y] = true;
+  }
+
+  bool awake(Vertex y) const {
+    return swaps_.holder(y) != no_vertex && swaps_.support(y) < rows_[swaps_.holder(y)].wakes_below;
+  }
+
+  /// Visits the rows that are awake, and returns how many. The first sweep only looks. Later ones
+  /// visit a costly row less often.
+  std::int64_t sweep(int number, float weight) {
+    gather_loose();
+    std::int64_t visits = 0;
+    for (std::size_t i = 0, count = watched_.size(); i < count; ++i) {
+      if (!awake(watched_[i])) continue;
+      const Vertex u = swaps_.holder(watched_[i]);
+      if (number > 0 &&
+          (number + i) % static_cast<std::size_t>(1 + rows_[u].cost / usual_cost_) != 0)
+        continue;
+      visit(u);
+      if (most_rivals_ > 0) note_rivals(u, weight);
+      if (number > 0) move(u, draw());
+      ++visits;
+    }
+    for (const Vertex y : watched_) {
+      const Vertex u = swaps_.holder(y);
+      if (u != no_vertex) rows_[u].doubt += weight * rows_[u].outside;
+    }
+    work_ += option_cost * std::ssize(watched_);
+    return visits;
+  }
+
+  /// Lists the partners that are held so weakly that a row might take one without any vote.
+  void gather_loose() {
+    loose_.clear();
+    double sum = 0;
+    for (const Vertex y : watched_) {
+      const float support = swaps_.support(y);
+      if (beta_ * support < negligible) loose_.push_back({y, sum += odds_of(-support)});
+    }
+  }
+
+  /// Fills `choices_`, `elsewhere_` and `total_`, and updates the row.
+  void visit(Vertex u) {
+    const std::int64_t before = work();
+    const Vertex v = swaps_.partner(u);
+    const float own = swaps_.support(v);
+    choices_.assign(1, {v, 1});
+    double leaving = 0;
+    double outside = peers_.contains(u, v) ? 0 : 1;
+    const double other_peers = peers_.count(u) - 1 + outside;
+    for (const auto [y, change] :
+         swaps_.options(u, -(most_rivals_ > 0 ? extreme : negligible) / beta_)) {
+      choices_.push_back({y, odds_of(change)});
+      leaving += choices_.back().odds;
+      if (!peers_.contains(u, y)) outside += choices_.back().odds;
+    }
+    const double unvoted = loose_.empty() ? 0 : loose_.back().odds - odds_of(-own);
+    elsewhere_ = std::max(unvoted, 0.0) * odds_of(-own);
+    const double to_peers = other_peers * odds_of(-own - swaps_.support(overlay_.matching[u]));
+    outside += std::max(elsewhere_ - to_peers, 0.0);
+    leaving += elsewhere_;
+    total_ = 1 + leaving;
+
+    work_ += visit_cost + option_cost * std::ssize(choices_);
+    Row& row = rows_[u];
+    row.outside = outside / total_;
+    row.cost = work() - before;
+    const float slack = -std::log(leaving + std::exp(-negligible)) - settled;
+    row.wakes_below = slack > 0 ? own - slack / beta_ : always;
+  }
+
+  /// Keeps some more rivals than were asked for, since their order changes between visits.
+  void note_rivals(Vertex u, float weight) {
+    std::vector<Rival>& rivals = posterior_.rivals[u];
+    rows_[u].rival_mass += weight * elsewhere_ / total_;
+    const auto less_likely = [](Rival r, Rival s) { return r.probability < s.probability; };
+    for (const Choice choice : choices_) {
+      if (peers_.contains(u, choice.partner)) continue;
+      const Rival rival{choice.partner, static_cast<float>(weight * choice.odds / total_)};
+      rows_[u].rival_mass += rival.probability;
+      const auto same = std::find_if(rivals.begin(), rivals.end(),
+                                     [&](Rival r) { return r.partner == rival.partner; });
+      if (same != rivals.end()) {
+        same->probability += rival.probability;
+      } else if (std::ssize(rivals) < 2 * (most_rivals_ + std::int64_t{4})) {
+        rivals.push_back(rival);
+      } else {
+        Rival& least = *std::min_element(rivals.begin(), rivals.end(), less_likely);
+        least = std::max(least, rival, less_likely);
+      }
+      work_ += std::ssize(rivals);
+    }
+  }
+
+  /// A new partner for the row just visited, or its present one.
+  Vertex draw() {
+    double rest = random_.uniform() * total_;
+    for (const auto [y, odds] : choices_) {
+      rest -= odds;
+      if (rest < 0) return y;
+    }
+    const Vertex present = choices_.front().partner;
+    if (loose_.empty()) return present;
+    const auto found =
+        std::lower_bound(loose_.begin(), loose_.end() - 1, random_.uniform() * loose_.back().odds,
+                         [](Choice choice, double sum) { return choice.odds < sum; });
+    // The list is as old as the sweep, so a partner that is now held more firmly may refuse.
+    const double listed = found->odds - (found == loose_.begin() ? 0 : found[-1].odds);
+    return random_.uniform() * listed < odds_of(-swaps_.support(found->partner)) ? found->partner
+                                                                                 : present;
+  }
+
+  void move(Vertex u, Vertex y) {
+    if (y == swaps_.partner(u)) return;
+    for (const Vertex row : {u, swaps_.holder(y)}) {
+      if (row != no_vertex) rows_[row].wakes_below = always;
+    }
+    watch(y);
+    for (const Vertex weakened : swaps_.move(u, y)) {
+      if (awake(weakened)) watch(weakened);
+    }
+  }
+
+  const Overlay& overlay_;
+  const Peers& peers_;
+  Swaps swaps_;
+  Posterior posterior_;
+  std::vector<Row> rows_;
+  std::vector<bool> is_watched_;
+  std::vector<Vertex>
+      watched_;                ///< The vertices of B that have been free, or held by a waking row.
+  std::vector<Choice> loose_;  ///< With running sums as odds.
+  std::vector<Choice> choices_;
+  double elsewhere_ = 0;  ///< The odds of all swaps without a vote.
+  double total_ = 1;
+  double usual_cost_ = 1;
+  float beta_ = 1;  ///< Scales all log odds, as the estimate of the noise changes.
+  std::int64_t work_ = 0;
+  Vertex most_rivals_;
+  Random random_;
+};
+
+}  // namespace
+
+Posterior sample_posterior(const Overlay& overlay, const Weighing& whole, const Peers& peers,
+                           Vertex rivals, std::uint64_t seed) {
+  return Sampler(overlay, whole, peers, rivals, seed).run();
+}
+
+}  // namespace corrmatch::judge

@@ -59,7 +59,7 @@ TEST_CASE("counts do not overflow their bytes") {
   Random random(1, 0);
   const Problem problem = make_problem(random_input(300, 300, 2, 0, random));
   numeric::Matrix scores(300, 300);
-  CHECK(refine::Counts(problem).count(random.permutation(300), scores) == 300 * 299 / 2);
+  CHECK(refine::Counts(problem).count(random.permutation(300), scores) == 150 * 299);
 }
 
 TEST_CASE("seeded matching makes a match exact from a fifth of it") {

@@ -76,7 +76,14 @@ std::vector<Evidence> list_evidence(const Overlay& overlay, const Finding& findi
         {"evidence_of_part", finding.part->evidence(),
          fmt::format("Its best part beats chance by {:.0f}.", finding.part->evidence())});
   }
-  if (finding.verdict != Verdict::no_match && finding.supported > 0) {
+  if (!finding.proven && finding.verdict == Verdict::partial && finding.decisive > 0) {
+    list.push_back(
+        {"decisive_share", finding.decisive,
+         fmt::format(
+             "But {:.0f}% of the rows beat every look-alike by more than a search can arrange.",
+             100 * finding.decisive)});
+  }
+  if (finding.proven) {
     list.push_back({"supported_share", finding.supported,
                     fmt::format("The evidence covers {:.0f}% of the vertices with edges.",
                                 100 * finding.supported)});

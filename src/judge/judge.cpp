@@ -104,8 +104,8 @@ Assessment assess(const Problem& problem, const Matching& matching,
   const Posterior posterior =
       exact ? certainty(overlay, table, alternatives)
             : sample_posterior(overlay, finding.whole, peers, alternatives, settings.seed);
-  const std::vector<float> trusted =
-      exact ? std::vector<float>(matching.size(), 1) : trust(overlay, finding, posterior, leaders);
+  const std::vector<float> trusted = exact ? std::vector<float>(matching.size(), 1)
+                                           : trust(overlay, finding, peers, posterior, leaders);
   result.confidence.resize(matching.size());
   for (Vertex u = 0; u < problem.a.size(); ++u) {
     result.confidence[u] =

@@ -56,7 +56,6 @@ class Sampler {
       }
     }
     posterior_.rivals.resize(rivals > 0 ? rows_.size() : 0);
-    posterior_.margin.resize(rows_.size());
   }
 
   Posterior run() && {

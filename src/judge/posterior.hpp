@@ -26,7 +26,6 @@ struct Posterior {
   std::vector<std::vector<Rival>> rivals;
   /// The mean number of common edges of the skeletons.
   double common_edges = 0;
-  std::vector<float> margin{};
 };
 
 /// The matching is whole. The work is bounded by the size of the graphs, and repeats for one seed.

@@ -24,6 +24,8 @@ constexpr std::int64_t lookup_cost = 4;
 constexpr Vertex sampled_rows = 256;
 /// A decisive row wins by this many times log n. Among unrelated networks few rows exceed 2.
 constexpr double decisive_margin = 3;
+/// The few greatest hubs of any two networks choose each other decisively.
+constexpr double greatest_hubs = 3;
 
 /// Marks the rows that vote. A hub's votes cost the product of its degrees, so the costliest are
 /// left out until a sweep is affordable. Their edges then favour no partner, which is cautious.
@@ -223,7 +225,7 @@ double decisive_share(const Overlay& overlay, const Weighing& whole) {
     ++rows;
     decisive += swaps.support(swaps.partner(u)) > margin && swaps.options(u, -margin).empty();
   }
-  return decisive / std::max(rows, 1.0);
+  return std::max(decisive - greatest_hubs, 0.0) / std::max(rows, 1.0);
 }
 
 }  // namespace corrmatch::judge

@@ -1,6 +1,10 @@
 #include "judge/trust.hpp"
 
+#include <algorithm>
 #include <cmath>
+#include <span>
+
+#include "graph/overlap.hpp"
 
 namespace corrmatch::judge {
 
@@ -31,26 +35,80 @@ std::vector<float> trust_in_model(const Weighing& whole, const Posterior& poster
   return result;
 }
 
-}  // namespace
+/// The weights of a logistic regression, fitted on true and false matches of real networks.
+/// docs/trust.md gives the method, and the error on families of networks that the fit did not see.
+namespace weight {
+constexpr float constant = -0.30F;
+constexpr float own_ratio = 0.53F;    ///< Of asinh(the row's log likelihood ratio / 4).
+constexpr float evidence = 0.20F;     ///< Of asinh(the mean evidence around the row).
+constexpr float support = 1.60F;      ///< Of the mean posterior around the row.
+constexpr float dissent = -2.31F;     ///< Of the share of good leaders that chose otherwise.
+constexpr float clarity = 2.00F;      ///< If proven: of log(0.2 / (1.01 − ρ)), where positive.
+constexpr float shortfall = -1.05F;   ///< If not: of the credit's distance below 1.
+constexpr float indecision = -3.18F;  ///< If not: of the lack of decisive rows.
+}  // namespace weight
 
-std::vector<float> trust(const Overlay& overlay, const Finding& finding, const Posterior& posterior,
-                         const std::vector<Matching>& /*leaders*/) {
-  std::vector<float> result(overlay.matching.size(), 1);
-  if (overlay.problem.a.edges() == 0 || overlay.problem.b.edges() == 0) return result;
-  if (overlay.traits.model_like) {
-    if (finding.verdict != Verdict::no_match) return trust_in_model(finding.whole, posterior);
-    result.assign(result.size(), 1.0F / overlay.problem.b.size());
-    return result;
+/// "Around" reaches this many common edges away.
+constexpr int reach = 3;
+/// The least share of decisive rows that true matches showed.
+constexpr double enough_decisive = 0.06;
+/// A leader below this share of the match's objective is a failed run, and its opinion is void.
+constexpr double good_leader = 0.9;
+
+/// For each row, the share of the good runners-up that gave it none of its peers.
+std::vector<float> dissent(const Overlay& overlay, const Peers& peers,
+                           const std::vector<Matching>& leaders) {
+  std::vector<float> shares(overlay.matching.size());
+  if (leaders.size() < 2) return shares;
+  const double needed = good_leader * worth(overlay.problem, overlay.matching).objective;
+  int voters = 0;
+  for (const Matching& leader : std::span(leaders).subspan(1)) {
+    if (worth(overlay.problem, leader).objective <= needed) continue;
+    ++voters;
+    for (Vertex u = 0; u < std::ssize(leader); ++u) {
+      shares[u] += leader[u] == no_vertex || !peers.contains(u, leader[u]);
+    }
   }
-  const double best = finding.verdict == Verdict::no_match ? finding.whole.evidence() : 0;
-  const float deficit = std::min(best, 0.0) / result.size();
-  const std::vector<float> around = spread(overlay, posterior.among_peers, 3);
+  for (float& share : shares) share /= std::max(voters, 1);
+  return shares;
+}
+
+std::vector<float> trust_in_network(const Overlay& overlay, const Finding& finding,
+                                    const Posterior& posterior,
+                                    const std::vector<float>& dissenting) {
+  const Weighing& whole = finding.whole;
+  float shared = weight::constant;
+  if (finding.proven) {
+    shared += weight::clarity * std::max(std::log(0.2 / (1.01 - whole.table.correlation())), 0.0);
+  } else {
+    shared += weight::shortfall * std::max(1 - finding.credit(), 0.0) +
+              weight::indecision * std::max(1 - finding.decisive / enough_decisive, 0.0);
+  }
+  const std::vector<float> evidence = spread(overlay, whole.shares, reach);
+  const std::vector<float> support = spread(overlay, posterior.among_peers, reach);
+  std::vector<float> result(dissenting.size());
   for (std::size_t u = 0; u < result.size(); ++u) {
-    result[u] =
-        1 / (1 + std::exp(1.35F - 3.7F * deficit - 0.86F * std::asinh(finding.whole.ratios[u] / 4) -
-                          3.5F * around[u]));
+    const float log_odds = shared + weight::own_ratio * std::asinh(whole.ratios[u] / 4) +
+                           weight::evidence * std::asinh(evidence[u]) +
+                           weight::support * support[u] + weight::dissent * dissenting[u];
+    result[u] = 1 / (1 + std::exp(-log_odds));
   }
   return result;
+}
+
+}  // namespace
+
+std::vector<float> trust(const Overlay& overlay, const Finding& finding, const Peers& peers,
+                         const Posterior& posterior, const std::vector<Matching>& leaders) {
+  const Problem& problem = overlay.problem;
+  // Without edges there is nothing to fit falsely, and the similarity decides alone.
+  const bool edgeless = problem.a.edges() == 0 || problem.b.edges() == 0;
+  if (edgeless || (overlay.traits.model_like && !finding.proven)) {
+    std::vector<float> alike(problem.a.size(), edgeless ? 1 : 1.0F / problem.b.size());
+    return alike;
+  }
+  if (overlay.traits.model_like) return trust_in_model(finding.whole, posterior);
+  return trust_in_network(overlay, finding, posterior, dissent(overlay, peers, leaders));
 }
 
 }  // namespace corrmatch::judge

@@ -12,7 +12,7 @@
 namespace corrmatch::judge {
 
 /// For each row, the factor by which its probabilities from `posterior` are to be believed.
-std::vector<float> trust(const Overlay& overlay, const Finding& finding, const Posterior& posterior,
-                         const std::vector<Matching>& leaders);
+std::vector<float> trust(const Overlay& overlay, const Finding& finding, const Peers& peers,
+                         const Posterior& posterior, const std::vector<Matching>& leaders);
 
 }  // namespace corrmatch::judge

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "judge/swaps.hpp"
+
 namespace corrmatch::judge {
 namespace {
 
@@ -20,6 +22,13 @@ constexpr int reach = 2;
 constexpr double slack_per_row = 0.5;
 constexpr double rows_without_slack = 100;
 constexpr double least_edges_per_row = 1.1;
+
+/// The null of hubs and clusters is strict, and true matches of very noisy or road-like networks
+/// fall up to 2 nats a row short of it. They have 6% or more of decisive rows, and unrelated
+/// networks 3.5% at most, so those rows earn a credit towards `partial`.
+constexpr double least_decisive = 0.04;
+constexpr double credit_for_decisive = 20;
+constexpr double greatest_shortfall = 3;
 
 double slack(const Overlay& overlay, const Weighing& whole) {
   const double rows = overlay.problem.a.size();
@@ -51,7 +60,23 @@ std::vector<bool> best_part(const Overlay& overlay, const Weighing& whole) {
   return chosen;
 }
 
+void consult_rivals(const Overlay& overlay, Finding& finding) {
+  const Matching& matching = overlay.matching;
+  if (overlay.traits.model_like || finding.credit() < -greatest_shortfall ||
+      std::find(matching.begin(), matching.end(), no_vertex) != matching.end()) {
+    return;
+  }
+  finding.decisive = decisive_share(overlay, finding.whole);
+  if (finding.decisive >= least_decisive && finding.credit() > 0 && finding.whole.table.both > 0) {
+    finding.verdict = Verdict::partial;
+  }
+}
+
 }  // namespace
+
+double Finding::credit() const {
+  return whole.evidence() / whole.shares.size() + credit_for_decisive * decisive;
+}
 
 Finding find_verdict(const Overlay& overlay) {
   const Adjacency& graph = overlay.problem.a.skeleton;
@@ -64,8 +89,12 @@ Finding find_verdict(const Overlay& overlay) {
     const std::vector<bool> chosen = best_part(overlay, finding.whole);
     finding.supported = share_of_rows(graph, [&](Vertex u) { return chosen[u]; });
     finding.part = weigh(overlay, chosen);
-    if (!significant && finding.part->evidence() < significance) return finding;
+    if (!significant && finding.part->evidence() < significance) {
+      consult_rivals(overlay, finding);
+      return finding;
+    }
   }
+  finding.proven = true;
   const double needed =
       significant && overlay.traits.model_like ? least_support_in_model : least_support;
   finding.verdict = finding.supported >= needed ? Verdict::matched : Verdict::partial;

@@ -12,6 +12,8 @@ inline constexpr double significance = 7;
 
 struct Finding {
   Verdict verdict = Verdict::no_match;
+  /// The whole or a part has significant evidence.
+  bool proven = false;
   Weighing whole;
   /// Of the rows whose surroundings have positive evidence. Absent when the whole leaves no doubt.
   std::optional<Weighing> part;
@@ -19,6 +21,11 @@ struct Finding {
   double supported = 0;
   /// Nats by which the whole may fall short of the bound, since no engine comes near that.
   double slack = 0;
+  /// Of a real network that is not proven: see `decisive_share`.
+  double decisive = 0;
+
+  /// The evidence for each row, with a credit for the decisive rows.
+  double credit() const;
 };
 
 Finding find_verdict(const Overlay& overlay);

@@ -1,0 +1,206 @@
+"""Whether verdicts, confidences and estimates can be believed, and what they cost."""
+
+import csv
+import random
+from collections import Counter
+from dataclasses import dataclass
+from itertools import cycle
+from pathlib import Path
+from statistics import fmean
+
+from harness import ROOT, SHARED, Run, match, random_pair, real_pair, row, scratch, seeds
+
+BINS = 10
+SURE = 0.9
+
+
+@dataclass(frozen=True)
+class Row:
+    confidence: float
+    right: bool
+    #: The truth gives the vertex of A a partner. Other rows count as wrong.
+    known: bool
+    #: The vertex or its true partner has a twin, the commonest symmetry.
+    twin: bool
+
+
+def fields(path: Path) -> list[list[str]]:
+    return [line.split() for line in path.read_text().splitlines()]
+
+
+def twins(path: Path) -> set[str]:
+    """The vertices that have the same neighbours as another, apart from each other."""
+    around: dict[str, set[str]] = {}
+    for u, x, *_ in (line for line in fields(path) if len(line) > 1):
+        around.setdefault(u, set()).add(x)
+        around.setdefault(x, set()).add(u)
+    keys = {u: (frozenset(near), frozenset(near | {u})) for u, near in around.items()}
+    counts = Counter(key for both in keys.values() for key in both)
+    return {u for u, both in keys.items() if any(counts[key] > 1 for key in both)}
+
+
+def rows_of(pair: Path, run: Run) -> list[Row]:
+    truth = {a: b for a, b, *_ in fields(pair / "truth.tsv")}
+    in_a, in_b = twins(pair / "a.edges"), twins(pair / "b.edges")
+    return [
+        Row(float(confidence), truth.get(a) == b, a in truth, a in in_a or b in in_b)
+        for a, b, confidence in fields(run.match)[1:]
+    ]
+
+
+def mean_confidence(run: Run) -> float:
+    return fmean(float(line[2]) for line in fields(run.match)[1:])
+
+
+def binned(rows: list[Row]) -> list[tuple[float, float, int]]:
+    """The mean confidence, share right and size of each bin that has rows."""
+    bins: list[list[Row]] = [[] for _ in range(BINS)]
+    for each in rows:
+        bins[min(int(each.confidence * BINS), BINS - 1)].append(each)
+    return [
+        (fmean(r.confidence for r in inside), fmean(r.right for r in inside), len(inside))
+        for inside in bins
+        if inside
+    ]
+
+
+def calibration_error(rows: list[Row]) -> float:
+    return sum(abs(said - right) * size for said, right, size in binned(rows)) / len(rows)
+
+
+def percent(flags: list[bool]) -> str:
+    return f"{fmean(flags):.1%}" if flags else "none"
+
+
+def cost(run: Run) -> str:
+    judging = run.report["seconds_judging"]
+    return f"{judging / (run.report['seconds'] - judging):.0%}"
+
+
+def reliability_plot(rows: list[Row]) -> str:
+    def point(said: float, right: float) -> tuple[str, str]:
+        return f"{60 + 320 * said:.1f}", f"{340 - 320 * right:.1f}"
+
+    parts = [
+        '<svg xmlns="http://www.w3.org/2000/svg" width="420" height="390"'
+        ' font-family="sans-serif" font-size="12" text-anchor="middle">',
+        '<rect width="420" height="390" fill="white"/>',
+        '<path d="M60 20V340H380" fill="none" stroke="black"/>',
+        '<path d="M60 340L380 20" stroke="gray" stroke-dasharray="4"/>',
+        '<text x="220" y="378">confidence</text>',
+        '<text transform="translate(18 180) rotate(-90)">share right</text>',
+    ]
+    for tick in (0, 0.2, 0.4, 0.6, 0.8, 1):
+        x, y = point(tick, tick)
+        parts.append(
+            f'<text x="{x}" y="357">{tick}</text><text x="43" y="{y}" dy="4">{tick}</text>'
+        )
+    for said, right, size in binned(rows):
+        x, y = point(said, right)
+        parts.append(f'<circle cx="{x}" cy="{y}" r="4" fill="#1f5fa8"/>')
+        parts.append(f'<text x="{x}" y="{y}" dx="8" dy="-9" font-size="10">{size}</text>')
+    return "\n".join([*parts, "</svg>", ""])
+
+
+def real_pairs() -> None:
+    """Calibration on the real pairs. It draws docs/reliability.svg."""
+    index = real_pair("INDEX.tsv")
+    if not index.exists():
+        return
+    pooled: list[Row] = []
+    row("pair", "verdict", "right", "mean confidence", "right rows at 0.9, twins aside", "cost")
+    for entry in csv.DictReader(index.read_text().splitlines(), delimiter="\t"):
+        pair = real_pair(entry["name"])
+        reading = [f"--{kind}" for kind in ("directed", "weighted") if entry[kind] == "1"]
+        run = match(pair, "--threads", 1, reading=reading)
+        rows = rows_of(pair, run)
+        pooled += rows
+        right = percent([r.right for r in rows])
+        sure = percent([r.confidence >= SURE for r in rows if r.right and not r.twin])
+        said = f"{mean_confidence(run):.1%}"
+        row(entry["name"], run.report["verdict"], right, said, sure, cost(run))
+    row("rows", "count", "calibration error", "right at 0.9 and above")
+    for name, rows in (("all", pooled), ("in the truth", [r for r in pooled if r.known])):
+        sure = percent([r.right for r in rows if r.confidence >= SURE])
+        row(name, len(rows), f"{calibration_error(rows):.3f}", sure)
+    (ROOT / "docs" / "reliability.svg").write_text(reliability_plot(pooled))
+
+
+def independent() -> None:
+    """100 pairs of independent random graphs."""
+    row("n", "pairs", "verdicts other than no-match", "mean confidence")
+    stream = iter(seeds(100))
+    for n, count in ((30, 40), (60, 24), (100, 20), (300, 10), (1000, 2), (10**4, 3), (10**5, 1)):
+        degrees = cycle((10, 4, 2, min(n // 3, 40)))
+        pairs = [random_pair(n, next(degrees), 0, next(stream)) for _ in range(count)]
+        runs = [match(pair, "--threads", 1, "--candidates", 16) for pair in pairs]
+        claims = sum(run.report["verdict"] != "no-match" for run in runs)
+        row(n, count, claims, f"{fmean(map(mean_confidence, runs)):.4f}")
+
+
+def folder_of(a: str, b: str) -> Path:
+    """A pair of these edge lists. `score` needs a truth, and gets an arbitrary one."""
+    pair = scratch()
+    (pair / "a.edges").write_text(a)
+    (pair / "b.edges").write_text(b)
+    (pair / "truth.tsv").write_text(f"{a.split()[0]}\t{b.split()[0]}\n")
+    return pair
+
+
+def heavy_tailed(n: int, exponent: float, seed: int) -> Path:
+    """Two independent draws of the configuration model, from one sequence of degrees."""
+    chance = random.Random(seed)
+    degrees = [min(int(2 * chance.paretovariate(exponent - 1)), n // 3) for _ in range(n)]
+    ends = [u for u, degree in enumerate(degrees) for _ in range(degree)]
+
+    def draw() -> str:
+        names = chance.sample(range(n), n)
+        order = [names[u] for u in chance.sample(ends, len(ends))]
+        return "".join(f"{u} {x}\n" for u, x in zip(order[::2], order[1::2], strict=False))
+
+    return folder_of(draw(), draw())
+
+
+def look_alikes() -> None:
+    """Graphs with hubs or clusters in common, and no vertices."""
+    shapes = zip((100, 300, 300, 1000), (2.5, 2.1, 3, 2.3), seeds(4), strict=True)
+    pairs = {f"n = {n}, exponent {e}": heavy_tailed(n, e, seed) for n, e, seed in shapes}
+    data = SHARED / "data"
+    for a, b in (
+        ("graphs/netscience", "graphs/euroroad"),
+        ("graphs/bio-celegans", "pairs/voles-90/b"),
+        ("pairs/enron-weeks/a", "graphs/netscience"),
+        ("pairs/highschool-friends-facebook/a", "pairs/enron-weeks/b"),
+        ("pairs/highschool-friends-facebook/b", "pairs/highschool-90/b"),
+    ):
+        if data.exists():
+            texts = [(data / f"{name}.edges").read_text() for name in (a, b)]
+            pairs[f"{a}, {b}"] = folder_of(*texts)
+    row("graphs", "verdict", "mean confidence")
+    for name, pair in pairs.items():
+        run = match(pair, "--threads", 1, "--candidates", 4)
+        row(name, run.report["verdict"], f"{mean_confidence(run):.3f}")
+
+
+def solved() -> None:
+    """Instances of the model that are more than half right."""
+    row("n", "degree", "ρ", "matched, of solved", "worst error of ρ", "calibration error", "cost")
+    for n, degree, rho, count in (
+        (30, 8, 0.9, 10),
+        (500, 80, 0.7, 5),
+        (500, 4, 0.85, 5),
+        (500, 4, 0.7, 5),
+        (500, 4, 0.65, 5),
+        (10**5, 10, 0.9, 1),
+    ):
+        pairs = [random_pair(n, degree, rho, seed) for seed in seeds(count)]
+        tried = [(pair, match(pair, "--threads", 1, "--candidates", 16)) for pair in pairs]
+        runs = [run for _, run in tried if run.right > 0.5]
+        rows = [each for pair, run in tried for each in rows_of(pair, run)]
+        matched = sum(run.report["verdict"] == "matched" for run in runs)
+        error = max((abs(run.report["rho"] - rho) for run in runs), default=float("nan"))
+        figures = (f"{error:.3f}", f"{calibration_error(rows):.3f}", cost(tried[0][1]))
+        row(n, degree, rho, f"{matched} of {len(runs)}", *figures)
+
+
+BENCHMARKS = [independent, look_alikes, solved, real_pairs]

@@ -12,7 +12,7 @@
 #include <hwy/contrib/math/math-inl.h>
 #include <hwy/highway.h>
 
-#include <cmath>
+#include <algorithm>
 #include <limits>
 #include <numbers>
 
@@ -50,7 +50,7 @@ template <int fixed>
 HWY_INLINE Vector sum_group(std::span<float* const> rows, Group group,
                             float* HWY_RESTRICT scratch) {
   const int d = fixed > 0 ? fixed : static_cast<int>(rows.size());
-  alignas(64) float local[2 * (fixed > 0 ? fixed : 1) * width];
+  alignas(64) float local[2 * std::max(fixed, 1) * width];
   float* HWY_RESTRICT total = fixed > 0 ? local : scratch;  // 1 + Σ_y w ν
   float* HWY_RESTRICT next = total + d * width;
   float* HWY_RESTRICT terms = scratch + 2 * d * width;  // w ν or w μ, by y and then x

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
-#include <limits>
 #include <numbers>
 #include <numeric>
 #include <utility>
@@ -286,8 +285,8 @@ void Shortlists::settle(const Premises& premises) {
 
 Guesses Shortlists::guesses(Vertex u) const {
   Guesses guesses;
-  for (const auto [v, weight] : lists_[u].entries)
-    guesses.offer(v, weight * lists_[u].scale * free_[v]);
+  const List& list = lists_[u];
+  for (const auto [v, weight] : list.entries) guesses.offer(v, weight * list.scale * free_[v]);
   return guesses;
 }
 

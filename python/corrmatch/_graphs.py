@@ -1,11 +1,10 @@
 """Users' graphs as the library's, and their labels as its vertex numbers."""
 
 import os
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain
-from operator import itemgetter
+from itertools import chain, compress
 from typing import Any
 
 import numpy as np
@@ -134,17 +133,27 @@ def _from_matrices(layers: list[Any], directed: bool | None, weighted: bool | No
 
 
 def _from_networkx(source: Any, **options: Any) -> Graph:
+    """Walks the dicts of neighbours, which is several times faster than a view of the edges."""
     labels = list(source)
     number = {label: vertex for vertex, label in enumerate(labels)}
-    edges = list(iter(source.edges(data=True)))
-    ends = np.fromiter(
-        map(number.__getitem__, chain.from_iterable(map(itemgetter(0, 1), edges))), np.int32
-    )
+    rows = list(map(dict(source.adjacency()).__getitem__, labels))
+    tails = np.repeat(np.arange(len(rows)), list(map(len, rows)))
+    heads = np.fromiter(map(number.__getitem__, chain.from_iterable(rows)), np.int32, len(tails))
+    once = (tails <= heads) | source.is_directed()
+    ends = np.column_stack((tails, heads))[once]
+    edges = list(compress(_all_values(rows), once.tolist()))
+    if source.is_multigraph():
+        ends = np.repeat(ends, list(map(len, edges)), axis=0)
+        edges = list(_all_values(edges))
 
     def attribute(name: str) -> list[Any]:
-        return [data.get(name) for _, _, data in edges]
+        return [data.get(name) for data in edges] if any(edges) else []
 
     return _from_attributed(len(labels), labels, ends, source.is_directed(), attribute, **options)
+
+
+def _all_values(mappings: list[Any]) -> Iterator[Any]:
+    return chain.from_iterable(mapping.values() for mapping in mappings)
 
 
 def _from_igraph(source: Any, **options: Any) -> Graph:
@@ -187,19 +196,23 @@ def _from_attributed(
 
     found = [] if weighted is False else column(weight_column or "weight", bool(weight_column))
     try:
-        weights = np.array([1.0 if weight is None else float(weight) for weight in found])
+        weights = np.array([1 if weight is None else weight for weight in found], float)
     except (TypeError, ValueError) as error:
         raise InputError(f"an edge's weight is not a number: {error}") from None
-    types = (
-        ["" if kind is None else str(kind) for kind in column(layer_column, True)]
-        if layer_column
-        else []
-    )
-    layer_names, layers = np.unique(np.array(types, str), return_inverse=True)
+    kinds = column(layer_column, True) if layer_column else []
+    texts = np.array(["" if kind is None else str(kind) for kind in kinds], str)
+    layer_names, layers = np.unique(texts, return_inverse=True)
     if len(layer_names) > _core.max_layers:
         raise InputError(f"{layer_column!r} has more values than {_core.max_layers} layers")
     names = [str(label).encode(errors="backslashreplace") for label in labels or ()]
     arcs = has_arcs and directed is not False
-    return _converted(
-        _core.from_edges(vertices, ends, arcs, weights, layers, layer_names.tolist(), names), labels
-    )
+
+    def make(weights: Any) -> Any:
+        return _core.from_edges(vertices, ends, arcs, weights, layers, layer_names.tolist(), names)
+
+    # As in a matrix, weights of 1 are none, unless repeated edges add them up.
+    if not weighted and (weights == 1).all():
+        plain = make(())
+        if len(weights) == 0 or plain[1].repeated_edges == 0:
+            return _converted(plain, labels)
+    return _converted(make(weights), labels)

@@ -35,6 +35,7 @@ def split_entries(matrix):
         scipy.sparse.coo_array,
         split_entries,
         nx.from_numpy_array,
+        lambda matrix: nx.MultiGraph(matrix).subgraph(range(len(matrix))),
         lambda matrix: igraph.Graph(len(matrix), np.argwhere(np.triu(matrix)).tolist()),
         lambda matrix: corrmatch.from_edges(np.argwhere(matrix)),
         lambda matrix: [matrix],
@@ -86,6 +87,9 @@ def test_direction_weights_and_layers_are_kept_or_discarded():
     assert traits(igraph.Graph.from_networkx(arcs)) == (2, True, True)
     assert traits(arcs, directed=False, weighted=False) == (1, False, False)
     assert traits(arcs, layer_column="kind") == (3, True, True)
+    assert traits(nx.from_numpy_array(A)) == (A.sum() / 2, False, False)
+    assert traits(nx.MultiGraph([(0, 1, {"weight": 1})] * 2)) == (1, False, True)
+    assert traits(nx.Graph()) == traits(nx.empty_graph(2, nx.MultiGraph)) == (0, False, False)
     assert traits(np.stack([A, B])) == ((A.sum() + B.sum()) / 2, False, False)
     assert corrmatch.graph(arcs).notes == ["self-loops dropped: 1", "repeated edges merged: 1"]
 

@@ -150,6 +150,23 @@ TEST_CASE("direction, weights and layers each tell apart what the edges alone ca
   }
 }
 
+TEST_CASE("complete graphs whose weights vary little are matched") {
+  Random random(6, 0);
+  const Matching truth = random.permutation(60);
+  EdgeList a{.vertices = 60};
+  EdgeList b = a;
+  for (Vertex u = 0; u < 60; ++u) {
+    for (Vertex x = 0; x < u; ++x) {
+      a.edges.push_back({u, x});
+      a.weights.push_back(10 + random.normal());
+      b.edges.push_back({truth[u], truth[x]});
+      b.weights.push_back(a.weights.back() + 0.4 * random.normal());
+    }
+  }
+  const Instance pair{make_graph(a), make_graph(b), truth};
+  CHECK(right(match({pair.a, pair.b}, annealing), pair) == 1);
+}
+
 TEST_CASE("multiplying one graph's weights by a constant changes nothing") {
   Random random(4, 0);
   const Graph graph = decorated(edge_list(graph_with_hubs(100, 2, 3)), weighted, random);

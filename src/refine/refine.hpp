@@ -16,8 +16,8 @@ namespace corrmatch::refine {
 Matching seeded_matching(const Problem& problem, Matching matching,
                          const std::function<void()>& poll);
 
-/// Local search from the whole matchings of the best candidates, best first. The result's
-/// objective is at least that of the first.
+/// Recombines the whole matchings of the best candidates, best first, and improves the result by
+/// local search. Its objective is at least that of the first.
 Matching polish(const Problem& problem, const std::vector<Matching>& leaders, std::uint64_t seed);
 
 }  // namespace corrmatch::refine

@@ -2,8 +2,10 @@
 // repairs the result. The first schedules are fixed, and later ones vary them at random.
 #include "engines/engine.hpp"
 
+#include "engines/anneal/contrast.hpp"
 #include "engines/anneal/gradient.hpp"
 #include "engines/anneal/repair.hpp"
+#include "refine/swaps.hpp"
 
 namespace corrmatch::anneal {
 namespace {
@@ -100,13 +102,15 @@ class Annealer final : public Engine {
 
   Attempt run(const Candidate& candidate, const Context& context) override {
     Random random(settings_.seed, context.stream);
-    Problem problem = problem_;
+    const bool by_contrast = nearly_complete(problem_) && candidate.variant % 4 != 3;
+    Problem problem = by_contrast ? contrasted(problem_) : problem_;
     problem.seeds.insert(problem.seeds.end(), candidate.seeds.begin(), candidate.seeds.end());
     const Schedule schedule = schedule_of(problem, candidate.variant, random);
     Matching matching = anneal(problem, schedule, random, context.poll);
+    matching = repair(problem, std::move(matching), schedule, repair_effort, random, context.poll);
+    if (by_contrast) matching = refine::climb(problem_, std::move(matching), refine::climb_steps);
     // Similarity may outweigh the edges, and then only an exact assignment finishes the match.
-    return {repair(problem, std::move(matching), schedule, repair_effort, random, context.poll),
-            problem.similarity.arcs() == 0};
+    return {std::move(matching), problem.similarity.arcs() == 0};
   }
 
  private:

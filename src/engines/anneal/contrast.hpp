@@ -1,0 +1,16 @@
+// In a nearly complete graph, such as a table of distances or correlations, an edge says nothing by
+// being there. What tells vertices apart is the pairs that are much heavier or lighter than usual.
+#pragma once
+
+#include "graph/problem.hpp"
+
+namespace corrmatch::anneal {
+
+/// Both graphs join most pairs of their vertices, in every layer.
+bool nearly_complete(const Problem& problem);
+
+/// The problem with two sparser layers for each of its own: the heavy pairs and the light ones. A
+/// pair without an edge has weight 0.
+Problem contrasted(const Problem& problem);
+
+}  // namespace corrmatch::anneal

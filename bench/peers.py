@@ -4,6 +4,7 @@ Prints the seconds that the matching alone took, as JSON. Each peer imports its 
 that one can run without the others.
 """
 
+import importlib
 import json
 import sys
 import time
@@ -43,7 +44,7 @@ def faq() -> Matcher:
 def dense_sketch(rho: float, candidates: float = 1000) -> Matcher:
     """The NumPy prototype of the dense engine. It is told ρ."""
     sys.path.append(str(SHARED / "sketches"))
-    from dense import search
+    search = importlib.import_module("dense").search
 
     return lambda a, b: np.asarray(
         search(a.astype(np.float32), b.astype(np.float32), rho, int(candidates))[0]

@@ -1,6 +1,7 @@
 #include "search/order.hpp"
 
 #include <algorithm>
+#include <limits>
 #include <stdexcept>
 
 #include "search/sequences.hpp"
@@ -17,10 +18,10 @@ Order::Order(const Problem& problem, const Settings& settings,
              const std::vector<Selected>& engines) {
   for (const auto& [kind, fit] : engines) {
     Member member{kind.name, kind.create(problem, settings), std::max<std::int64_t>(fit.budget, 1)};
+    // An engine on its own takes no turns, so nothing cuts its rounds.
+    if (engines.size() == 1) member.quota = std::numeric_limits<std::int64_t>::max();
     if (settings.exhaustive) {
-      Sequences sequences(problem, *settings.seed_length);
-      member.quota = sequences.count();
-      member.engine = exhaustive(std::move(member.engine), std::move(sequences));
+      member.engine = exhaustive(std::move(member.engine), {problem, *settings.seed_length});
     }
     members_.push_back(std::move(member));
   }

@@ -19,9 +19,10 @@ namespace {
 
 constexpr std::size_t offers_each = 4;      // Later rounds serve a vertex that loses all of them.
 constexpr std::size_t finalists_each = 12;  // Scored exactly when not all votes were counted.
-constexpr double votes_per_round = 5e8;     // Shared among the vertices. Most use far less.
+constexpr double votes_per_round = 2e8;     // Shared among the vertices. Most use far less.
+constexpr double growing_share = 0.25;      // Of those, in the many rounds of `Order::surest`.
 constexpr std::size_t least_votes = 500;    // That a vertex may count, however large the graph.
-constexpr std::size_t lone_discount = 100;  // One ballot's nominees all tie, so a sample will do.
+constexpr std::size_t lone_discount = 40;   // One ballot's nominees all tie, so a sample will do.
 constexpr float doubt = 1;             // Added to the union, so that a few votes are not certain.
 constexpr float least_margin = 0.03F;  // Pairs below it are mostly wrong.
 // The share of the runner-up's likeness that `Order::surest` deducts.
@@ -68,9 +69,8 @@ class Election {
         free_b_[fixed[u]].degree = taken;
       }
     }
-    vote_limit_ = std::max(
-        least_votes,
-        static_cast<std::size_t>(votes_per_round / static_cast<double>(free_a_.size() + 1)));
+    const double votes = votes_per_round * (order == Order::surest ? growing_share : 1);
+    vote_limit_ = std::max(least_votes, static_cast<std::size_t>(votes) / (free_a_.size() + 1));
     say_.resize(voters.size());
 #pragma omp parallel for schedule(static)
     for (Vertex x = 0; x < problem.a.size(); ++x) {
@@ -156,6 +156,7 @@ class Election {
     for (const Ballot& ballot : desk.ballots) {
       const Adjacency& rows = *ballot.rows;
       const std::size_t first = rows.offsets[ballot.row];
+      if (ballot.size() > left && order_ == Order::surest) break;
       if (ballot.size() > left) {  // A part of the row is nominated, with no votes yet.
         const std::size_t start = first + lot(u, ballot.row) % (ballot.size() - left + 1);
         for (std::size_t arc = start; arc < start + left; ++arc)

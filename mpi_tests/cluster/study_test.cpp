@@ -2,8 +2,8 @@
 #include <cmath>
 
 #include "cluster/runs.hpp"
-#include "store/files.hpp"
 #include "study/grid.hpp"
+#include "study/study_store.hpp"
 #include "study/table.hpp"
 
 using namespace corrmatch;
@@ -99,8 +99,8 @@ TEST_CASE_METHOD(Runs, "a study grows without repeating work, and its parts merg
   CHECK(report("part-0.h5 part-1.h5").at("cells").at(1).at("trials") == 3);
   CHECK(occurrences(succeeds(program + study + "--store all.h5 --merge part-*.h5").err,
                     "Ran 0 trials, and the store has 6") == 1);
-  const auto merged = store::read_study(*this / "all.h5").outcomes;
-  for (const auto& [trial, outcome] : store::read_study(*this / "grown.h5").outcomes) {
+  const auto merged = study::read_study(*this / "all.h5").outcomes;
+  for (const auto& [trial, outcome] : study::read_study(*this / "grown.h5").outcomes) {
     CHECK(merged.at(trial).common_edges == outcome.common_edges);
   }
 
@@ -116,7 +116,7 @@ TEST_CASE_METHOD(Runs, "a trial can be made again from its seed") {
            "$(tail -n 1 trials.csv | cut -d, -f7)");
   succeeds(program + " match again/a.edges again/b.edges --report r.json");
   CHECK(json("r.json").at("common_edges") ==
-        store::read_study(*this / "t.h5").outcomes.begin()->second.common_edges);
+        study::read_study(*this / "t.h5").outcomes.begin()->second.common_edges);
 }
 
 TEST_CASE_METHOD(Runs, "a signal stops a study, which keeps its finished trials") {
@@ -125,7 +125,7 @@ TEST_CASE_METHOD(Runs, "a signal stops a study, which keeps its finished trials"
                            "until grep -q 's: [1-9].* trials' log || ! kill -0 $!; do sleep 0.05; "
                            "done; kill -TERM $!; wait $!");
   CHECK(stopped.status == 75);
-  CHECK_FALSE(store::read_study(*this / "s.h5").outcomes.empty());
+  CHECK_FALSE(study::read_study(*this / "s.h5").outcomes.empty());
 }
 
 TEST_CASE_METHOD(Runs, "cells that an engine refuses are left out by name") {

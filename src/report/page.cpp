@@ -9,6 +9,7 @@
 #include <numeric>
 
 #include "store/files.hpp"
+#include "study/study_store.hpp"
 #include "study/table.hpp"
 
 namespace corrmatch::report {
@@ -113,8 +114,8 @@ Json scaling_data(const std::vector<std::string>& paths) {
 }
 
 Json study_data(const std::vector<std::string>& paths) {
-  store::StoredStudy all = store::read_study(paths.front());
-  for (const std::string& path : std::span(paths).subspan(1)) store::merge_study(path, all);
+  study::StoredStudy all = study::read_study(paths.front());
+  for (const std::string& path : std::span(paths).subspan(1)) study::merge_study(path, all);
   Json data = basics("study", all.header);
   data["success"] = all.success;
   data["otter_line"] = study::otter_line;

@@ -51,7 +51,7 @@ function phaseFigure(name, cells, across, data) {
   return addFigure({
     title: `Phase diagram: ${name}`,
     caption: `Trials with an accuracy of at least ${data.success}. Below the Otter line, counting trees fails. ` +
-      'Below the information limit, two Erdős–Rényi graphs share less than log n! of information.',
+      'Below the information limit, Erdős–Rényi graphs say too little to match nearly all vertices.',
     wide: true,
     datasets: [
       guide('Otter line', [left, right].map((x) => ({ x, y: data.otter_line })), palette[1]),

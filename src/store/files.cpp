@@ -72,24 +72,6 @@ constexpr auto aligned_layout = [](auto& each) {
   each.column("in", &Aligned::Edge::in);
 };
 
-struct TrialRecord : study::Cell, study::Outcome {
-  std::int64_t repetition = 0;
-};
-
-constexpr auto trial_layout = [](auto& each) {
-  each.column("model", &TrialRecord::model);
-  each.column("engine", &TrialRecord::engine);
-  each.column("n", &TrialRecord::n);
-  each.column("degree", &TrialRecord::degree);
-  each.column("rho", &TrialRecord::rho);
-  each.column("repetition", &TrialRecord::repetition);
-  each.column("accuracy", &TrialRecord::accuracy);
-  each.column("verdict", &TrialRecord::verdict);
-  each.column("common_edges", &TrialRecord::common_edges);
-  each.column("candidates", &TrialRecord::candidates);
-  each.column("seconds", &TrialRecord::seconds);
-};
-
 bool below(std::int64_t index, std::int64_t count) { return index >= 0 && index < count; }
 
 StoredMatch read_match(const Group& root) {
@@ -108,9 +90,7 @@ StoredMatch read_match(const Group& root) {
   return match;
 }
 
-bool is_word(const std::string& text) {
-  return std::ranges::all_of(text, [](char c) { return c >= 'a' && c <= 'z'; });
-}
+}  // namespace
 
 void write_store(const fs::path& path, const Header& header,
                  const std::function<void(const Group&)>& fill) {
@@ -150,8 +130,6 @@ Header read_store(const fs::path& path, Kind kind, const std::function<void(cons
   }
   return header;
 }
-
-}  // namespace
 
 std::optional<Kind> kind_of(const fs::path& path) {
   std::optional<Kind> kind;
@@ -199,39 +177,6 @@ StoredRun read_run(const fs::path& path) {
     }
   });
   return run;
-}
-
-void write_study(const fs::path& path, const StoredStudy& study) {
-  std::vector<TrialRecord> records;
-  for (const auto& [trial, outcome] : study.outcomes) {
-    records.push_back({trial.cell, outcome, trial.repetition});
-  }
-  write_store(path, study.header, [&](const Group& root) {
-    root.set_number("success", study.success);
-    write_columns(root, "trials", records, trial_layout);
-  });
-}
-
-StoredStudy read_study(const fs::path& path) {
-  StoredStudy study;
-  study.header = read_store(path, Kind::study, [&](const Group& root) {
-    study.success = root.number("success");
-    std::vector<TrialRecord> records;
-    read_columns(root, "trials", records, trial_layout);
-    for (const TrialRecord& record : records) {
-      require(is_word(record.model) && is_word(record.engine) && record.degree >= 0 &&
-                  record.rho >= 0 && record.seconds >= 0,
-              "trials");
-      study.outcomes.emplace(study::Trial{record, record.repetition}, record);
-    }
-  });
-  return study;
-}
-
-void merge_study(const fs::path& path, StoredStudy& study) {
-  StoredStudy part = read_study(path);
-  check_compatible(part.header, study.header, path);
-  study.outcomes.merge(part.outcomes);
 }
 
 }  // namespace corrmatch::store

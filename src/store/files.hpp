@@ -6,9 +6,9 @@
 #include <optional>
 
 #include "corrmatch/result.hpp"
+#include "io/hdf5.hpp"
 #include "store/aligned.hpp"
 #include "store/header.hpp"
-#include "study/trials.hpp"
 
 namespace corrmatch::store {
 
@@ -35,22 +35,15 @@ struct StoredRun {
   std::optional<StoredMatch> match;  ///< None until a launch has ended in order.
 };
 
-struct StoredStudy {
-  Header header;
-  double success = 0;  ///< The least accuracy that counts as one.
-  study::Outcomes outcomes;
-};
-
 void write_run(const std::filesystem::path& path, const Header& header, std::int64_t ranks,
                const SearchState& state, const StoredMatch* match);
 StoredRun read_run(const std::filesystem::path& path);
 
-void write_study(const std::filesystem::path& path, const StoredStudy& study);
-StoredStudy read_study(const std::filesystem::path& path);
-
-/// Adds the trials of another store, which must have the same settings. Those that `study` has
-/// already stay as they are.
-void merge_study(const std::filesystem::path& path, StoredStudy& study);
+/// For the stores of other folders: the header, and whatever the callback writes or reads.
+void write_store(const std::filesystem::path& path, const Header& header,
+                 const std::function<void(const io::hdf5::Group&)>& fill);
+Header read_store(const std::filesystem::path& path, Kind kind,
+                  const std::function<void(const io::hdf5::Group&)>& use);
 
 /// None for a file that is not a store.
 std::optional<Kind> kind_of(const std::filesystem::path& path);

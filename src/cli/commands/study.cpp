@@ -12,9 +12,9 @@
 #include "parallel/collective.hpp"
 #include "search/pace.hpp"
 #include "store/claim.hpp"
-#include "store/files.hpp"
 #include "study/grid.hpp"
 #include "study/schedule.hpp"
+#include "study/study_store.hpp"
 #include "study/table.hpp"
 
 namespace corrmatch::cli {
@@ -61,9 +61,9 @@ class Ledger {
         claim_(options.store.path, options.store.resume),
         stored_{store::make_header(store::Kind::study, grid.settings), grid.success, {}},
         seed_(grid.settings.seed) {
-    if (claim_.found()) store::merge_study(options.store.path, stored_);
-    for (const std::string& part : options.merge) store::merge_study(part, stored_);
-    store::write_study(options.store.path, stored_);
+    if (claim_.found()) study::merge_study(options.store.path, stored_);
+    for (const std::string& part : options.merge) study::merge_study(part, stored_);
+    study::write_study(options.store.path, stored_);
   }
 
   bool has(const study::Trial& trial) const { return stored_.outcomes.contains(trial); }
@@ -101,12 +101,12 @@ class Ledger {
   void save(study::Harvest& harvest) {
     added_ += harvest.outcomes.size();
     stored_.outcomes.merge(harvest.outcomes);
-    store::write_study(options_.store.path, stored_);
+    study::write_study(options_.store.path, stored_);
   }
 
   const Options& options_;
   store::Claim claim_;
-  store::StoredStudy stored_;
+  study::StoredStudy stored_;
   std::int64_t seed_;
   std::size_t added_ = 0;
   double saved_at_ = 0;

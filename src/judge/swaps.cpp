@@ -21,11 +21,14 @@ constexpr double hub_cost = 200;
 /// Finding a common edge costs about as much as this many votes.
 constexpr std::int64_t lookup_cost = 4;
 /// Rows that `decisive_share` looks at.
-constexpr Vertex sampled_rows = 256;
+constexpr Vertex sampled_rows = 1024;
 /// A decisive row wins by this many times log n. Among unrelated networks few rows exceed 2.
 constexpr double decisive_margin = 3;
 /// The few greatest hubs of any two networks choose each other decisively.
 constexpr double greatest_hubs = 3;
+/// A neighbour with fewer common edges may merely have followed the row to a false partner. A row
+/// that is decisive without such neighbours counts three times as much.
+constexpr Vertex anchored = 4;
 
 /// Marks the rows that vote. A hub's votes cost the product of its degrees, so the costliest are
 /// left out until a sweep is affordable. Their edges then favour no partner, which is cautious.
@@ -80,7 +83,7 @@ float Swaps::prior(Vertex u, Vertex v) const {
   return overlay_.prior.scale == 0 ? 0 : overlay_.prior.scale * similarity(overlay_.problem, u, v);
 }
 
-Swaps::Swaps(const Overlay& overlay, const Weighing& whole)
+Swaps::Swaps(const Overlay& overlay, const Weighing& whole, Vertex least_common)
     : overlay_(overlay),
       a_(overlay.problem.a.skeleton),
       b_(overlay.problem.b.skeleton),
@@ -93,6 +96,9 @@ Swaps::Swaps(const Overlay& overlay, const Weighing& whole)
       holders_(inverse(partners_, b_.size())),
       supports_(b_.size()),
       votes_(b_.size()) {
+  for (Vertex u = 0; u < a_.size() && least_common > 0; ++u) {
+    if (whole.common[u] < least_common) voters_[u] = false;
+  }
   for (Vertex v = 0; v < b_.size() && overlay.traits.grades > 1; ++v) {
     for (const Vertex y : b_.neighbours(v)) {
       reversed_grades_.push_back(overlay.traits.b.grade(b_.find(y, v)));
@@ -215,17 +221,21 @@ std::span<const Vertex> Swaps::move(Vertex u, Vertex y) {
 }
 
 double decisive_share(const Overlay& overlay, const Weighing& whole) {
-  Swaps swaps(overlay, whole);
   const Vertex size = overlay.problem.a.size();
+  const Vertex stride = size / sampled_rows + 1;
   const float margin = decisive_margin * std::log(overlay.problem.b.size() + 1.0);
-  double rows = 0;
-  double decisive = 0;
-  for (Vertex u = 0; u < size; u += size / sampled_rows + 1) {
-    if (overlay.given[u]) continue;
-    ++rows;
-    decisive += swaps.support(swaps.partner(u)) > margin && swaps.options(u, -margin).empty();
-  }
-  return std::max(decisive - greatest_hubs, 0.0) / std::max(rows, 1.0);
+  const auto share = [&](Vertex least_common) {
+    Swaps swaps(overlay, whole, least_common);
+    double rows = 0;
+    double decisive = -greatest_hubs / stride;
+    for (Vertex u = 0; u < size; u += stride) {
+      if (overlay.given[u]) continue;
+      ++rows;
+      decisive += swaps.support(swaps.partner(u)) > margin && swaps.options(u, -margin).empty();
+    }
+    return std::max(decisive, 0.0) / std::max(rows, 1.0);
+  };
+  return (share(0) + 2 * share(anchored)) / 3;
 }
 
 }  // namespace corrmatch::judge

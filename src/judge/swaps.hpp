@@ -20,8 +20,9 @@ class Swaps {
     float change = 0;  ///< Of the log likelihood.
   };
 
-  /// Starts at the overlay's matching, which is whole.
-  Swaps(const Overlay& overlay, const Weighing& whole);
+  /// Starts at the overlay's matching, which is whole. Only rows with `least_common` common edges
+  /// support their neighbours.
+  Swaps(const Overlay& overlay, const Weighing& whole, Vertex least_common = 0);
 
   Vertex partner(Vertex u) const { return partners_[u]; }
   Vertex holder(Vertex y) const { return holders_[y]; }

@@ -21,6 +21,8 @@ constexpr Vertex sampled_corners = 8;
 /// Edges that decide between triangles and squares, and the mean chance by which squares must win.
 constexpr Vertex sampled_edges = 128;
 constexpr double least_squares = 0.02;
+/// Small graphs with hubs pass for random ones with the engines. Here they must not.
+constexpr double most_dispersion = 1.4;
 
 bool labelled(const Problem& problem) { return problem.terms.size() > 1 || problem.a.weighted; }
 
@@ -163,29 +165,36 @@ void expect_edges(const Adjacency& graph, bool squares, EdgeTraits& traits) {
   }
 }
 
+/// The variance of the degrees, as a multiple of a random graph's.
+double dispersion(const Adjacency& graph) {
+  const double mean = mean_degree(graph);
+  double squares = 0;
+  for (Vertex u = 0; u < graph.size(); ++u)
+    squares += (graph.degree(u) - mean) * (graph.degree(u) - mean);
+  return squares > 0 ? squares / (graph.size() * mean * (1 - density(graph))) : 0;
+}
+
 /// The divergence of the degrees from the binomial law, less a nat for each degree that occurs.
 double evenness(const Adjacency& graph) {
   const double others = graph.size() - 1;
   const double mean = mean_degree(graph);
-  if (mean <= 0 || mean >= others) return 0;
+  if (mean <= 0 || mean >= others || dispersion(graph) >= 1) return 0;
   std::vector<Vertex> counts;
   for (Vertex u = 0; u < graph.size(); ++u) {
     if (graph.degree(u) >= std::ssize(counts)) counts.resize(graph.degree(u) + 1);
     ++counts[graph.degree(u)];
   }
   const double q = density(graph);
-  double squares = 0;
   double divergence = 0;
   for (Vertex degree = 0; degree < std::ssize(counts); ++degree) {
     const double count = counts[degree];
     if (count == 0) continue;
-    squares += count * (degree - mean) * (degree - mean);
+
     const double law =
         log_binomial(others, degree) + degree * std::log(q) + (others - degree) * std::log1p(-q);
     divergence += count * (std::log(count / graph.size()) - law) - 1;
   }
-  const bool narrow = squares < graph.size() * mean * (1 - q);
-  return narrow ? std::max(divergence, 0.0) / graph.size() : 0;
+  return std::max(divergence, 0.0) / graph.size();
 }
 
 }  // namespace
@@ -204,7 +213,9 @@ Traits edge_traits(const Problem& problem) {
   if (labelled(problem)) grade_edges(problem, traits);
   const bool squares_in_a = clusters_by_squares(problem.a.skeleton);
   const bool squares_in_b = clusters_by_squares(problem.b.skeleton);
-  traits.model_like = problem.model_like && !squares_in_a && !squares_in_b;
+  traits.model_like =
+      problem.model_like && !squares_in_a && !squares_in_b &&
+      dispersion(problem.a.skeleton) + dispersion(problem.b.skeleton) < 2 * most_dispersion;
   if (!traits.model_like) {
     expect_edges(problem.a.skeleton, squares_in_a, traits.a);
     expect_edges(problem.b.skeleton, squares_in_b, traits.b);

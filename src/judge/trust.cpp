@@ -38,20 +38,19 @@ std::vector<float> trust_in_model(const Weighing& whole, const Posterior& poster
 /// The weights of a logistic regression, fitted on true and false matches of real networks.
 /// docs/trust.md gives the method, and the error on families of networks that the fit did not see.
 namespace weight {
-constexpr float constant = -0.30F;
-constexpr float own_ratio = 0.53F;    ///< Of asinh(the row's log likelihood ratio / 4).
-constexpr float evidence = 0.20F;     ///< Of asinh(the mean evidence around the row).
-constexpr float support = 1.60F;      ///< Of the mean posterior around the row.
-constexpr float dissent = -2.31F;     ///< Of the share of good leaders that chose otherwise.
-constexpr float clarity = 2.00F;      ///< If proven: of log(0.2 / (1.01 − ρ)), where positive.
-constexpr float shortfall = -1.05F;   ///< If not: of the credit's distance below 1.
-constexpr float indecision = -3.18F;  ///< If not: of the lack of decisive rows.
+constexpr float constant = -0.27F;
+constexpr float own_ratio = 0.67F;    ///< Of asinh(the row's log likelihood ratio / 4).
+constexpr float support = 2.16F;      ///< Of the mean posterior around the row.
+constexpr float dissent = -2.50F;     ///< Of the share of good leaders that chose otherwise.
+constexpr float clarity = 1.49F;      ///< If proven: of log(0.2 / (1.01 − ρ)), where positive.
+constexpr float shortfall = -1.54F;   ///< If not: of the credit's distance below 1.
+constexpr float indecision = -2.85F;  ///< If not: of the lack of decisive rows.
 }  // namespace weight
 
 /// "Around" reaches this many common edges away.
 constexpr int reach = 3;
-/// The least share of decisive rows that true matches showed.
-constexpr double enough_decisive = 0.06;
+/// Most true matches have at least this share of decisive rows.
+constexpr double enough_decisive = 0.04;
 /// A leader below this share of the match's objective is a failed run, and its opinion is void.
 constexpr double good_leader = 0.9;
 
@@ -84,12 +83,12 @@ std::vector<float> trust_in_network(const Overlay& overlay, const Finding& findi
     shared += weight::shortfall * std::max(1 - finding.credit(), 0.0) +
               weight::indecision * std::max(1 - finding.decisive / enough_decisive, 0.0);
   }
-  const std::vector<float> evidence = spread(overlay, whole.shares, reach);
+
   const std::vector<float> support = spread(overlay, posterior.among_peers, reach);
   std::vector<float> result(dissenting.size());
   for (std::size_t u = 0; u < result.size(); ++u) {
     const float log_odds = shared + weight::own_ratio * std::asinh(whole.ratios[u] / 4) +
-                           weight::evidence * std::asinh(evidence[u]) +
+
                            weight::support * support[u] + weight::dissent * dissenting[u];
     result[u] = 1 / (1 + std::exp(-log_odds));
   }

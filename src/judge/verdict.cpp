@@ -17,17 +17,17 @@ constexpr double least_support = 0.5;
 constexpr int reach = 2;
 
 /// The bound of log n! is for the best of all matchings, and is not tight. On independent model
-/// graphs the engines stay over a nat per row below it, unless the graphs are small or the common
-/// edges nearly a forest. Half of that is allowed.
+/// graphs the engines stay 0.8 nats a row or more below it, unless the graphs are small or the
+/// common edges nearly a forest.
 constexpr double slack_per_row = 0.5;
 constexpr double rows_without_slack = 100;
 constexpr double least_edges_per_row = 1.1;
 
 /// The null of hubs and clusters is strict, and true matches of very noisy or road-like networks
-/// fall up to 2 nats a row short of it. They have 6% or more of decisive rows, and unrelated
-/// networks 3.5% at most, so those rows earn a credit towards `partial`.
-constexpr double least_decisive = 0.04;
-constexpr double credit_for_decisive = 20;
+/// fall up to 2 nats a row short of it. They have more decisive rows than unrelated networks with
+/// the same shortfall, so those rows earn a credit towards `partial`.
+constexpr double least_decisive = 0.025;
+constexpr double credit_for_decisive = 28;
 constexpr double greatest_shortfall = 3;
 
 double slack(const Overlay& overlay, const Weighing& whole) {

@@ -169,6 +169,22 @@ TEST_CASE("weights alone can show a match") {
   CHECK(mean(wrong.confidence) < 0.1);
 }
 
+TEST_CASE("the distances between unrelated points are no match") {
+  const Vertex n = 80;
+  Random random(10, 0);
+  const auto distances = [&] {
+    std::vector<double> points(n);
+    for (double& point : points) point = random.uniform();
+    std::sort(points.begin(), points.end());
+    EdgeList list = random_edges(n, random, [](int, int) { return 1; });
+    for (const auto [u, x] : list.edges) list.weights.push_back(points[u] - points[x]);
+    return make_graph(list);
+  };
+  const auto result = judged({distances(), distances()}, identity(n));
+  CHECK(result.judgement.verdict == Verdict::no_match);
+  CHECK(mean(result.confidence) < 0.1);
+}
+
 TEST_CASE("seeds and similarity make a match cheaper to believe") {
   const Instance pair = correlated_pair(500, 4, 0.45, 8);
   Input input{pair.a, pair.b};

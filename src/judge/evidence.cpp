@@ -260,7 +260,8 @@ Weighing weigh(const Overlay& overlay, const std::vector<bool>& chosen) {
     const double whole = density(overlay.problem.a.skeleton) * density(overlay.problem.b.skeleton);
     weighing.crowding = std::log(table.a * table.b / (table.pairs * table.pairs) / whole) / 2;
   }
-  weighing.log_ratio = table.log_likelihood_ratio() + weigh_grades(grades, weighing);
+  weighing.from_grades = weigh_grades(grades, weighing);
+  weighing.log_ratio = table.log_likelihood_ratio() + weighing.from_grades;
 
   const double lone_a = table.log_missing_from_b();
   const double lone_b = table.log_missing_from_a();

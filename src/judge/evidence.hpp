@@ -58,6 +58,7 @@ struct Weighing {
   /// The table already allows for that part of each edge's expectedness.
   double crowding = 0;
   double log_ratio = 0;
+  double from_grades = 0;  ///< Their part of `log_ratio`.
   double log_choices = 0;
   std::vector<Vertex> common;  ///< For each row, its common edges.
   /// For each row, the log likelihood ratio of its own pair, given the others.

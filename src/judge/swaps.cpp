@@ -22,6 +22,8 @@ constexpr double hub_cost = 200;
 constexpr std::int64_t lookup_cost = 4;
 /// Rows that `decisive_share` looks at.
 constexpr Vertex sampled_rows = 1024;
+/// And `median_margin`, which is for dense graphs, where a row is costly.
+constexpr Vertex rows_for_median = 16;
 /// A decisive row wins by this many times log n. Among unrelated networks few rows exceed 2.
 constexpr double decisive_margin = 3;
 /// The few greatest hubs of any two networks choose each other decisively.
@@ -236,6 +238,19 @@ double decisive_share(const Overlay& overlay, const Weighing& whole) {
     return std::max(decisive, 0.0) / std::max(rows, 1.0);
   };
   return (share(0) + 2 * share(anchored)) / 3;
+}
+
+double median_margin(const Overlay& overlay, const Weighing& whole) {
+  Swaps swaps(overlay, whole);
+  const Vertex size = overlay.problem.a.size();
+  std::vector<float> margins;
+  for (Vertex u = 0; u < size; u += size / rows_for_median + 1) {
+    float margin = swaps.support(swaps.partner(u));
+    for (const auto option : swaps.options(u, -margin)) margin = std::min(margin, -option.change);
+    margins.push_back(margin);
+  }
+  std::sort(margins.begin(), margins.end());
+  return margins[margins.size() / 2];
 }
 
 }  // namespace corrmatch::judge

@@ -78,4 +78,7 @@ class Swaps {
 /// the evidence that needs no model of the clusters: look-alikes are the row's own null.
 double decisive_share(const Overlay& overlay, const Weighing& whole);
 
+/// The median, over a few rows, of the nats by which a row beats its best swap.
+double median_margin(const Overlay& overlay, const Weighing& whole);
+
 }  // namespace corrmatch::judge

@@ -30,6 +30,23 @@ constexpr double least_decisive = 0.025;
 constexpr double credit_for_decisive = 28;
 constexpr double greatest_shortfall = 3;
 
+/// Matrices of distances or correlations resemble each other under any matching that keeps their
+/// geometry. In a dense graph the weights therefore count only if a typical row beats its best swap
+/// by this many times the root of its degree. False matches reach about 1.5, and true ones over 6.
+constexpr double dense = 0.25;
+constexpr double least_margin = 4;
+
+bool is_whole(const Matching& matching) {
+  return std::find(matching.begin(), matching.end(), no_vertex) == matching.end();
+}
+
+bool rests_on_geometry(const Overlay& overlay, const Weighing& whole) {
+  const Graph& a = overlay.problem.a;
+  return a.weighted && density(a.skeleton) > dense && whole.evidence() >= significance &&
+         whole.evidence() - whole.from_grades < significance && is_whole(overlay.matching) &&
+         median_margin(overlay, whole) < least_margin * std::sqrt(mean_degree(a.skeleton));
+}
+
 double slack(const Overlay& overlay, const Weighing& whole) {
   const double rows = overlay.problem.a.size();
   if (!overlay.traits.model_like || whole.table.both < least_edges_per_row * rows) return 0;
@@ -61,11 +78,9 @@ std::vector<bool> best_part(const Overlay& overlay, const Weighing& whole) {
 }
 
 void consult_rivals(const Overlay& overlay, Finding& finding) {
-  const Matching& matching = overlay.matching;
   if (overlay.traits.model_like || finding.credit() < -greatest_shortfall ||
-      std::find(matching.begin(), matching.end(), no_vertex) != matching.end()) {
+      !is_whole(overlay.matching))
     return;
-  }
   finding.decisive = decisive_share(overlay, finding.whole);
   if (finding.decisive >= least_decisive && finding.credit() > 0 && finding.whole.table.both > 0) {
     finding.verdict = Verdict::partial;
@@ -82,6 +97,10 @@ Finding find_verdict(const Overlay& overlay) {
   const Adjacency& graph = overlay.problem.a.skeleton;
   Finding finding;
   finding.whole = weigh(overlay);
+  if (rests_on_geometry(overlay, finding.whole)) {
+    finding.whole.log_ratio -= finding.whole.from_grades;
+    return finding;
+  }
   finding.slack = slack(overlay, finding.whole);
   const bool significant = finding.whole.evidence() + finding.slack >= significance;
   finding.supported = share_of_rows(graph, [&](Vertex u) { return finding.whole.shares[u] > 0; });

@@ -34,7 +34,7 @@ const Settings spent{.engine = "dense", .candidates = 23, .threads = 1};
 
 TEST_CASE("the result is that of one process") {
   const auto check = [](const Input& input, const Settings& settings) {
-    const Result together = match(input, settings, {}, &world());
+    Result together = match(input, settings, {}, &world());
     check_equal(together, match(input, settings));
     return together;
   };

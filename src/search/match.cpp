@@ -42,14 +42,24 @@ double least_memory(Communicator& communicator) {
   return least;
 }
 
+/// Local search cannot rescue a failed match of random graphs. On small ones it is nearly free, and
+/// finds the greatest overlap.
+bool worth_polishing(const Problem& problem, const std::optional<CandidateRecord>& winner) {
+  constexpr std::int64_t few_edges = 5000;
+  return !problem.model_like || problem.a.edges() < few_edges ||
+         (winner && winner->standing != Verdict::no_match);
+}
+
 /// Polishes and judges the leaders, and writes the rows in the user's orientation.
-void conclude(const Problem& problem, const Settings& settings, std::vector<Matching> leaders,
-              Result& result) {
+void conclude(const Problem& problem, const Settings& settings, Findings& found, Result& result) {
+  std::vector<Matching>& leaders = found.leaders;
   if (leaders.empty()) {
     leaders.push_back(
         refine::seeded_matching(problem, matching_of(problem.seeds, problem.a.size()), [] {}));
   }
-  const Matching matching = refine::polish(problem, leaders, settings.seed);
+  const Matching matching = worth_polishing(problem, found.winner)
+                                ? refine::polish(problem, leaders, settings.seed)
+                                : leaders.front();
   const Worth value = worth(problem, matching);
   result.common_edges = value.overlap;
   result.objective = value.objective;
@@ -112,8 +122,7 @@ Result match(const Input& input, const Settings& settings, const Hooks& hooks,
     result.seeds = reoriented(problem, found.winner->seeds);
     result.seconds_to_best = found.winner->finished_at;
   }
-  parallel::on_rank_zero(ranks,
-                         [&] { conclude(problem, settings, std::move(found.leaders), result); });
+  parallel::on_rank_zero(ranks, [&] { conclude(problem, settings, found, result); });
   broadcast_conclusion(ranks, result);
   result.seconds = clock.seconds() + (hooks.resume != nullptr ? hooks.resume->seconds : 0);
   return result;

@@ -23,7 +23,8 @@ float skewness(const numeric::CentredGraph& graph) {
 /// The least of three: where false pairs begin to confirm each other, where an echo is no longer
 /// near its parabola, and where messages outgrow `widest_messages`.
 float message_cap(const Problem& problem, float skew) {
-  return std::min({0.4F, 1.5F / std::max(std::abs(skew), 1.0F), 12 / std::sqrt(static_cast<float>(problem.b.size()))});
+  return std::min({0.33F, 1.5F / std::max(std::abs(skew), 1.0F),
+                   12 / std::sqrt(static_cast<float>(problem.b.size()))});
 }
 
 float fixed_point_unit(const Problem& problem, float deviation) {
@@ -58,7 +59,8 @@ void Iteration::restart() {
 double Iteration::believe(const numeric::Matrix& prior, std::span<const Pair> seeds, float rho) {
   add_votes(prior, state_.votes, rho / unit_, beliefs_);
   state_.sinkhorn.scale(beliefs_, beliefs_, sinkhorn_sweeps);
-  const auto moments = messenger_.send(beliefs_, cap_, unit_ * static_cast<float>(beliefs_.columns()), state_.votes);
+  const auto moments =
+      messenger_.send(beliefs_, cap_, unit_ * static_cast<float>(beliefs_.columns()), state_.votes);
   for (const auto [u, v] : seeds) state_.votes.clear_cross(u, v);
   slope_ = static_cast<float>(moments.slopes / beliefs_.rows());
   const auto known = static_cast<double>(seeds.size());

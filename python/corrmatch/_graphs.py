@@ -138,7 +138,9 @@ def _from_networkx(source: Any, **options: Any) -> Graph:
     number = {label: vertex for vertex, label in enumerate(labels)}
     rows = list(map(dict(source.adjacency()).__getitem__, labels))
     tails = np.repeat(np.arange(len(rows)), list(map(len, rows)))
-    heads = np.fromiter(map(number.__getitem__, chain.from_iterable(rows)), np.int32, len(tails))
+    neighbours = chain.from_iterable(rows)
+    numbered = all(type(label) is int and label == u for u, label in enumerate(labels))
+    heads = np.fromiter(neighbours if numbered else map(number.get, neighbours), np.int32)
     once = (tails <= heads) | source.is_directed()
     ends = np.column_stack((tails, heads))[once]
     edges = list(compress(_all_values(rows), once.tolist()))

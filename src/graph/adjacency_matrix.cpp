@@ -2,27 +2,32 @@
 // their edges.
 #include "corrmatch/adjacency_matrix.hpp"
 
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+#include <array>
+#include <bit>
 #include <cmath>
 #include <string>
 
 namespace corrmatch {
 namespace {
 
-/// Walking the rows in order meets the entries of each column in order, so one cursor in each row
-/// finds every mirror image.
+/// Compares 64-bit fingerprints of the two triangles. That reads memory in order, and is several
+/// times faster than looking up each entry's mirror image.
 bool is_symmetric(const Adjacency& matrix) {
-  std::vector<std::uint32_t> cursors(matrix.offsets.begin(), matrix.offsets.end());
+  std::uint64_t difference = 0;
   for (Vertex u = 0; u < matrix.size(); ++u) {
-    for (auto arc = cursors[u]; arc < matrix.offsets[u + 1]; ++arc) {
+    for (auto arc = matrix.offsets[u]; arc < matrix.offsets[u + 1]; ++arc) {
       const Vertex v = matrix.targets[arc];
-      const std::uint32_t mirror = cursors[v]++;
-      if (v < u || mirror >= matrix.offsets[v + 1] || matrix.targets[mirror] != u ||
-          matrix.weight(mirror) != matrix.weight(arc)) {
-        return false;
-      }
+      const std::array<std::uint64_t, 2> entry{
+          static_cast<std::uint64_t>(std::min(u, v)) << 32 | std::max(u, v),
+          std::bit_cast<std::uint32_t>(matrix.weight(arc))};
+      const std::int64_t side = 2 * static_cast<int>(u < v) - 1;
+      difference += side * XXH3_64bits(entry.data(), sizeof entry);
     }
   }
-  return true;
+  return difference == 0;
 }
 
 /// With `halve`, only the upper triangles.

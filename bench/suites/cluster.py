@@ -54,8 +54,8 @@ def whole_seconds(costs: Record, order: Record, ranks: int) -> float:
     """The rounds and bookkeeping of `order`, with candidates that cost what `costs` measured."""
     opening = costs.seconds[costs.rounds == 0]
     later = costs.seconds[costs.rounds > 0]
-    # The opening's second candidate begins with steps that every rank needs once. They take what
-    # it cost beyond an ordinary candidate, at most.
+    # The opening's second candidate begins with steps that every rank takes before the next round.
+    # They take what it cost beyond an ordinary candidate, at most.
     warm_up = np.full(ranks, max(opening[1] - later.mean(), 0))
     warm_up[1 % ranks] = 0
     random = np.random.default_rng(FIRST_SEED)
@@ -65,9 +65,7 @@ def whole_seconds(costs: Record, order: Record, ranks: int) -> float:
     for size in np.bincount(order.rounds):
         seconds = opening if first == 0 else random.choice(later, size)
         load = np.bincount(np.arange(first, first + size) % ranks, seconds, ranks)
-        if first > 0:
-            load, warm_up = load + warm_up * (load > 0), warm_up * (load == 0)
-        total += load.max()
+        total += (load + warm_up * (first == len(opening))).max()
         if ranks > 1:
             total += COLLECTIVES_A_ROUND * LATENCY * log2(ranks) + later.mean() / POLLS_A_CANDIDATE
         first += size

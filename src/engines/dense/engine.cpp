@@ -44,9 +44,10 @@ constexpr int most_steps = 48;
 constexpr double enough_right = 0.25;
 
 constexpr std::size_t longest_sequence = 6;
-constexpr std::size_t first_round = 20;
+constexpr std::size_t first_round = 16;
 /// Extensions of a round's sequences are mostly less likely than all of a round this much larger.
-constexpr std::size_t round_growth = 3;
+/// Powers of two also divide evenly among the usual numbers of ranks.
+constexpr std::size_t round_growth = 4;
 constexpr std::size_t largest_round = 1 << 16;
 
 /// A search of 10⁵ candidates goes about this far down the list of a sequence of each length.
@@ -69,7 +70,7 @@ class Dense final : public Engine {
   Dense(const Problem& problem, const Settings& settings)
       : problem_(problem), settings_(settings), frontier_(problem.b.size()) {}
 
-  std::int64_t begin_round(const Context& /*context*/) override {
+  std::int64_t begin_round(const Context& context) override {
     if (round_.empty()) {
       round_ = {{plain}, {searching}, {bold}};
       return std::ssize(round_);
@@ -78,19 +79,17 @@ class Dense final : public Engine {
     for (auto& sequence : frontier_.take(round_size_))
       round_.push_back({searching, std::move(sequence)});
     round_size_ = std::min(round_size_ * round_growth, largest_round);
+    // Every rank prepares now, and not in whichever round first has work for it.
+    if (!round_.empty()) share_first_steps(context);
     return std::ssize(round_);
   }
 
   Candidate candidate(std::int64_t position) const override { return round_[position]; }
 
   Attempt run(const Candidate& candidate, const Context& context) override {
-    if (!iteration_) {
-      prior_ = Matrix(problem_.a.size(), problem_.b.size());
-      iteration_.emplace(problem_);
-    }
     const float rho = assumed_rho(problem_, settings_, candidate.variant);
     if (candidate.variant == searching) {
-      if (!shared_) share_first_steps(rho, context);
+      share_first_steps(context);
       prior_ = shared_->prior;
       add_seeds(problem_, candidate.seeds, rho, prior_);
       iteration_->restore(shared_->state);
@@ -112,12 +111,18 @@ class Dense final : public Engine {
   };
 
   void start(float rho, bool with_cycles) {
+    if (!iteration_) {
+      prior_ = Matrix(problem_.a.size(), problem_.b.size());
+      iteration_.emplace(problem_);
+    }
     set_prior(problem_, rho, prior_);
     if (with_cycles) add_cycles(problem_, rho, prior_);
     iteration_->restart();
   }
 
-  void share_first_steps(float rho, const Context& context) {
+  void share_first_steps(const Context& context) {
+    if (shared_) return;
+    const float rho = assumed_rho(problem_, settings_, searching);
     start(rho, true);
     for (int step = 0; step < shared_steps; ++step) {
       context.poll();

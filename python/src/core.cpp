@@ -1,5 +1,6 @@
 // corrmatch._core: the library on flat arrays. The Python beside it turns users' graphs and labels
 // into these. Long work runs without the GIL.
+#include <omp.h>
 #include <pybind11/numpy.h>
 #include <pybind11/pybind11.h>
 #include <pybind11/stl.h>
@@ -319,4 +320,7 @@ PYBIND11_MODULE(_core, module) {
   module.attr("store_format_version") = store::format_version;
   bind_graphs(module);
   bind_matching(module);
+  // A forked child, as multiprocessing makes, would wait for ever on its parent's OpenMP threads.
+  const pybind11::cpp_function end_threads([] { omp_pause_resource_all(omp_pause_soft); });
+  pybind11::module_::import("os").attr("register_at_fork")(pybind11::arg("before") = end_threads);
 }

@@ -1,10 +1,12 @@
 """The same match by every route, and threads, signals, ranks and stores."""
 
 import json
+import multiprocessing
 import os
 import signal
 import threading
 import time
+from multiprocessing.pool import ThreadPool
 
 import corrmatch
 import numpy as np
@@ -80,6 +82,18 @@ def test_other_threads_run_meanwhile_and_can_cancel():
     assert result.report["ending"] == "cancelled"
     # With the GIL held, the thread could tick only during a callback.
     assert len(set(ticks)) < len(ticks) / 2
+
+
+def finds_all(seed):
+    a, b, truth = planted(300, seed=seed)
+    return np.array_equal(corrmatch.match(a, b, threads=2).index_b, truth)
+
+
+def test_pools_of_threads_and_of_forked_processes():
+    assert finds_all(0)
+    for make in (multiprocessing.get_context("fork").Pool, ThreadPool):
+        with make(2) as pool:
+            assert all(pool.map_async(finds_all, range(4)).get(timeout=120))
 
 
 def interrupted(**options):

@@ -39,18 +39,26 @@ endif()
 target_link_libraries(corrmatch_cli PRIVATE corrmatch corrmatch_private CLI11::CLI11)
 set_source_files_properties(src/cli/main.cpp PROPERTIES COMPILE_OPTIONS -O1)  # CLI11 is slow to build.
 
-include(cmake/registries.cmake)
+# One file knows the version, so that a new one rebuilds nothing else.
+set_source_files_properties(src/io/version.cpp PROPERTIES
+  COMPILE_DEFINITIONS CORRMATCH_VERSION="${PROJECT_VERSION}")
 
-# Features with build steps of their own.
-file(GLOB features CONFIGURE_DEPENDS cmake/features/*.cmake)
-foreach(feature IN LISTS features)
-  include(${feature})
-endforeach()
+include(cmake/registries.cmake)
+include(cmake/report.cmake)
+include(cmake/static_hdf5.cmake)
 
 if(CORRMATCH_TESTS)
   enable_testing()
   add_subdirectory(mpi_tests)
   add_subdirectory(examples)
+
+  add_executable(bench_kernels bench/kernels.cpp)  # Run by bench/run.py.
+  target_include_directories(bench_kernels PRIVATE bench)
+  target_link_libraries(bench_kernels PRIVATE corrmatch corrmatch_private)
+
+  # fuzz/run builds the fuzzer with clang. This keeps its source compiled and linted.
+  add_library(fuzz_parsers OBJECT fuzz/parsers.cpp)
+  target_link_libraries(fuzz_parsers PRIVATE corrmatch corrmatch_private)
 endif()
 if(CORRMATCH_PYTHON)
   add_subdirectory(python)

@@ -177,12 +177,12 @@ TEST_CASE("the exhaustive list has each sequence once, and refuses a count too l
 TEST_CASE("an engine too large for memory is replaced or refused") {
   const Instance pair = correlated_pair(2000, 30, 0.9, 1);
   const Problem problem = make_problem({pair.a, pair.b});
-  for (const auto& engine : search::select_engines(problem, {}, 2e7)) {
+  for (const auto& engine : search::select_engines(problem, {}, 1e8)) {
     CHECK(engine.fit.refusal.empty());
-    CHECK(engine.fit.bytes <= 2e7);
+    CHECK(engine.fit.bytes <= 1e8);
   }
-  const auto named = search::select_engines(problem, {.engine = "dense"}, 2e7);
-  CHECK(says(named.at(0).fit.refusal, "the limit is 0.02 GB"));
+  const auto named = search::select_engines(problem, {.engine = "dense"}, 1e8);
+  CHECK(says(named.at(0).fit.refusal, "the limit is 0.1 GB"));
 }
 
 TEST_CASE("a search that is stopped and resumed equals an unbroken one") {

@@ -34,7 +34,8 @@ Worth worth_by_marks(const Term& term, const Matching& matching, Vertex first, V
 /// Counts each arc of the term that is common, in rows `first` to `last`.
 Worth worth_of_rows(const Term& term, const Matching& matching, Vertex first, Vertex last) {
   const auto& [a, b] = term;
-  if (b.weights.empty() && b.size() <= most_marks) return worth_by_marks(term, matching, first, last);
+  if (b.weights.empty() && b.size() <= most_marks)
+    return worth_by_marks(term, matching, first, last);
   Worth sum;
   for (Vertex u = first; u < last; ++u) {
     if (u + 2 * lookahead < last) {

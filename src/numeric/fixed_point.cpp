@@ -146,7 +146,8 @@ CentredGraph::CentredGraph(const Adjacency& graph) {
   rows_.offsets.push_back(0);
   for (Vertex u = 0; u < graph.size(); ++u) {
     for (const Vertex x : graph.neighbours(u)) rows_.sources.push_back(x * FixedMatrix::width);
-    while (rows_.sources.size() % unroll != 0) rows_.sources.push_back(graph.size() * FixedMatrix::width);
+    while (rows_.sources.size() % unroll != 0)
+      rows_.sources.push_back(graph.size() * FixedMatrix::width);
     rows_.offsets.push_back(rows_.sources.size());
     rows_.shares.push_back(static_cast<float>(graph.degree(u)) / n);
   }
@@ -156,7 +157,8 @@ void CentredGraph::multiply(const FixedMatrix& in, FixedMatrix& out, float echo)
 #pragma omp parallel for schedule(static) if (in.rows() >= least_parallel_rows)
   for (int p = 0; p < in.panels(); ++p) {
     HWY_DYNAMIC_DISPATCH(multiply_panel)
-    (rows_, in.panel(p), out.panel(p), fraction(density_), fraction(1 / deviation_), fraction(echo));
+    (rows_, in.panel(p), out.panel(p), fraction(density_), fraction(1 / deviation_),
+     fraction(echo));
   }
 }
 

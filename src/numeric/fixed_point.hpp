@@ -48,8 +48,8 @@ class CentredGraph {
  public:
   explicit CentredGraph(const Adjacency& graph);
 
-  /// out = this · in − echo · out, for an `in` whose columns sum to zero and 0 ≤ `echo` ≤ 1. It does
-  /// not allocate. The result is right while it is below 32767 / `deviation()`.
+  /// out = this · in − echo · out, for an `in` whose columns sum to zero and 0 ≤ `echo` ≤ 1. It
+  /// does not allocate. The result is right while it is below 32767 / `deviation()`.
   void multiply(const FixedMatrix& in, FixedMatrix& out, float echo) const;
 
   float density() const { return density_; }

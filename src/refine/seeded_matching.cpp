@@ -64,22 +64,12 @@ std::vector<Pair> pairs_of(const Matching& matching) {
   return pairs;
 }
 
-/// Puts the user's seeds into a matching, in place of the pairs that contradict them.
-void impose_seeds(const Problem& problem, Matching& matching) {
-  if (problem.seeds.empty()) return;
-  const Matching owners = inverse(matching, problem.b.size());
-  for (const Pair seed : problem.seeds) {
-    if (owners[seed.b] != no_vertex) matching[owners[seed.b]] = no_vertex;
-  }
-  for (const Pair seed : problem.seeds) matching[seed.a] = seed.b;
-}
-
 }  // namespace
 
 Matching seeded_matching(const Problem& problem, Matching matching,
                          const std::function<void()>& poll) {
   if (matching.empty()) return matching;
-  impose_seeds(problem, matching);
+  matching = with_seeds(problem, std::move(matching));
   const double pairs = static_cast<double>(problem.a.size()) * problem.b.size();
   const auto arcs = static_cast<double>(problem.a.skeleton.arcs());
   if (pairs > std::max(cheap_pairs, cheap_pairs_per_arc * arcs)) {

@@ -35,7 +35,8 @@ Matrix extended(const Adjacency& graph, const Matrix& paths, const Matrix& edges
   numeric::multiply(graph, paths, longer);
   centre(longer);
   const double norm = row_products(edges, edges).sum();
-  if (norm > 0) view(longer) -= static_cast<float>(row_products(longer, edges).sum() / norm) * view(edges);
+  if (norm > 0)
+    view(longer) -= static_cast<float>(row_products(longer, edges).sum() / norm) * view(edges);
   return longer;
 }
 
@@ -46,7 +47,8 @@ void orthonormalise(Eigen::MatrixXd& columns) {
   const auto n = static_cast<double>(columns.rows());
   for (int k = 0; k < columns.cols(); ++k) {
     const double before = columns.col(k).squaredNorm();
-    for (int j = 0; j < k; ++j) columns.col(k) -= columns.col(k).dot(columns.col(j)) / n * columns.col(j);
+    for (int j = 0; j < k; ++j)
+      columns.col(k) -= columns.col(k).dot(columns.col(j)) / n * columns.col(j);
     const double after = columns.col(k).squaredNorm();
     columns.col(k) *= after > negligible * before ? std::sqrt(n / after) : 0;
   }

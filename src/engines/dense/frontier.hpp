@@ -2,8 +2,8 @@
 #pragma once
 
 #include <cstdint>
-#include <queue>
 #include <map>
+#include <queue>
 #include <span>
 #include <vector>
 
@@ -14,12 +14,13 @@ namespace corrmatch::dense {
 
 /// The `count` greatest beliefs outside the rows of `seeds`, as a candidate's note: the position
 /// and the belief of each, likeliest first.
-std::vector<double> likeliest_pairs(const numeric::Matrix& beliefs, std::span<const Pair> seeds, std::size_t count);
+std::vector<double> likeliest_pairs(const numeric::Matrix& beliefs, std::span<const Pair> seeds,
+                                    std::size_t count);
 
 /// A best-first search of the tree of sequences. The chance that a sequence is true is the product
 /// of the beliefs in its pairs, each given those before it, and
-/// is weighed by the chance that a true sequence of its length succeeds. The same pairs in another order are the
-/// same candidate, and come up once.
+/// is weighed by the chance that a true sequence of its length succeeds. The same pairs in another
+/// order are the same candidate, and come up once.
 class Frontier {
  public:
   explicit Frontier(Vertex columns) : columns_(columns) {}

@@ -50,7 +50,7 @@ class Iteration {
   numeric::CentredGraph b_;
   float skew_;  ///< The third moment of a standardised edge of A, times that of B.
   float cap_;
-  float unit_;  ///< The value of 1 in fixed point.
+  float unit_;       ///< The value of 1 in fixed point.
   float slope_ = 1;  ///< The mean slope of the messages, which makes c = ρ · slope.
   State state_;
   numeric::FixedMatrix messages_t_;

@@ -21,7 +21,8 @@ auto* entries_at(Fixed& matrix, int i, unsigned j) {
   return matrix.panel(j / FixedMatrix::width)[i].entries + j % FixedMatrix::width;
 }
 
-void add_rows(const Matrix& prior, const FixedMatrix& votes, float weight, Matrix& field, int first, int last) {
+void add_rows(const Matrix& prior, const FixedMatrix& votes, float weight, Matrix& field, int first,
+              int last) {
   const Floats d;
   const unsigned columns = prior.columns();
   for (int i = first; i < last; ++i) {
@@ -29,7 +30,8 @@ void add_rows(const Matrix& prior, const FixedMatrix& votes, float weight, Matri
     float* to = field.row(i);
     for (unsigned j = 0; j < columns; j += width) {
       const auto vote = hn::PromoteTo(Wide(), hn::Load(Narrow(), entries_at(votes, i, j)));
-      hn::Store(hn::MulAdd(hn::Set(d, weight), hn::ConvertTo(d, vote), hn::Load(d, from + j)), d, to + j);
+      hn::Store(hn::MulAdd(hn::Set(d, weight), hn::ConvertTo(d, vote), hn::Load(d, from + j)), d,
+                to + j);
     }
   }
 }
@@ -38,7 +40,8 @@ void bend_panel(FixedMatrix::Line* lines, int rows, float curvature) {
   const Floats d;
   for (int i = 0; i < rows; ++i) {
     for (unsigned j = 0; j < FixedMatrix::width; j += width) {
-      const auto x = hn::ConvertTo(d, hn::PromoteTo(Wide(), hn::Load(Narrow(), lines[i].entries + j)));
+      const auto x =
+          hn::ConvertTo(d, hn::PromoteTo(Wide(), hn::Load(Narrow(), lines[i].entries + j)));
       const auto bent = hn::NegMulAdd(hn::Mul(hn::Set(d, curvature), x), x, x);
       hn::Store(hn::DemoteTo(Narrow(), hn::NearestInt(bent)), Narrow(), lines[i].entries + j);
     }
@@ -49,7 +52,8 @@ hn::Vec<Floats> shrinkage(hn::Vec<Floats> belief, float cap) {
   return hn::Div(hn::Set(Floats(), cap), hn::Add(hn::Set(Floats(), cap), belief));
 }
 
-void sum_rows(const Matrix& beliefs, float cap, Matrix& row_sums, float* column_sums, int first, int last) {
+void sum_rows(const Matrix& beliefs, float cap, Matrix& row_sums, float* column_sums, int first,
+              int last) {
   const Floats d;
   const unsigned columns = beliefs.columns();
   for (int i = first; i < last; ++i) {
@@ -84,7 +88,8 @@ void write_rows(const Matrix& beliefs, float cap, float scale, const float* row_
       const auto mean = hn::Add(row_mean, hn::Load(d, column_means + j));
       auto message = hn::Mul(hn::Set(d, scale), hn::MulSub(belief, shrinkage(belief, cap), mean));
       if (j + width > columns) message = hn::IfThenElseZero(hn::FirstN(d, columns - j), message);
-      hn::Store(hn::DemoteTo(Narrow(), hn::NearestInt(message)), Narrow(), entries_at(messages, i, j));
+      hn::Store(hn::DemoteTo(Narrow(), hn::NearestInt(message)), Narrow(),
+                entries_at(messages, i, j));
     }
   }
 }

@@ -25,7 +25,8 @@ class Messenger {
   };
 
   /// `messages` are in units of 1 / `scale`. It does not allocate.
-  Moments send(const numeric::Matrix& beliefs, float cap, float scale, numeric::FixedMatrix& messages);
+  Moments send(const numeric::Matrix& beliefs, float cap, float scale,
+               numeric::FixedMatrix& messages);
 
  private:
   numeric::Matrix row_sums_;     ///< Of the messages, the squares and the slopes.

@@ -34,7 +34,8 @@ Matrix standard_degrees(const Adjacency& graph) {
   const auto n = static_cast<float>(graph.size());
   Matrix degrees(1, graph.size());
   for (Vertex u = 0; u < graph.size(); ++u) {
-    degrees(0, u) = (static_cast<float>(graph.degree(u)) - q * (n - 1)) / std::sqrt(n * q * (1 - q));
+    degrees(0, u) =
+        (static_cast<float>(graph.degree(u)) - q * (n - 1)) / std::sqrt(n * q * (1 - q));
   }
   return degrees;
 }
@@ -70,7 +71,10 @@ void set_prior(const Problem& problem, float rho, Matrix& prior) {
   add_products(standard_degrees(problem.a.skeleton), standard_degrees(problem.b.skeleton),
                rho / (1 - rho * rho), prior);
   const float edge = common_edge_odds(problem, rho);
-  add_scores(problem.similarity, [&](float score) { return std::clamp(edge * score, impossible / 4, -impossible / 4); }, prior);
+  add_scores(
+      problem.similarity,
+      [&](float score) { return std::clamp(edge * score, impossible / 4, -impossible / 4); },
+      prior);
   add_scores(
       problem.start,
       [&](float chance) {
@@ -85,7 +89,8 @@ void add_cycles(const Problem& problem, float rho, Matrix& prior) {
   Matrix of_a = count_cycles(problem.a.skeleton);
   for (int k = 0; k < of_a.rows(); ++k) {
     const float correlation = std::pow(rho, static_cast<float>(shortest_cycle + k));
-    for (Vertex u = 0; u < of_a.columns(); ++u) of_a(k, u) *= correlation / (1 - correlation * correlation);
+    for (Vertex u = 0; u < of_a.columns(); ++u)
+      of_a(k, u) *= correlation / (1 - correlation * correlation);
   }
   add_products(of_a, count_cycles(problem.b.skeleton), 1, prior);
 }
@@ -93,7 +98,8 @@ void add_cycles(const Problem& problem, float rho, Matrix& prior) {
 void add_seeds(const Problem& problem, std::span<const Pair> seeds, float rho, Matrix& prior) {
   if (seeds.empty()) return;
   add_products(seed_edges(problem.a.skeleton, seeds, &Pair::a),
-               seed_edges(problem.b.skeleton, seeds, &Pair::b), common_edge_odds(problem, rho), prior);
+               seed_edges(problem.b.skeleton, seeds, &Pair::b), common_edge_odds(problem, rho),
+               prior);
   for (const auto [u, v] : seeds) {
     std::fill_n(prior.row(u), prior.columns(), impossible);
     for (int i = 0; i < prior.rows(); ++i) prior(i, v) = impossible;

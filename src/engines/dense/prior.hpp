@@ -16,6 +16,7 @@ void set_prior(const Problem& problem, float rho, numeric::Matrix& prior);
 void add_cycles(const Problem& problem, float rho, numeric::Matrix& prior);
 
 /// Adds the exact evidence of the edges to these pairs, and makes each pair certain.
-void add_seeds(const Problem& problem, std::span<const Pair> seeds, float rho, numeric::Matrix& prior);
+void add_seeds(const Problem& problem, std::span<const Pair> seeds, float rho,
+               numeric::Matrix& prior);
 
 }  // namespace corrmatch::dense

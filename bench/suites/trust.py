@@ -12,6 +12,8 @@ from harness import ROOT, SHARED, Run, match, random_pair, real_pair, row, scrat
 
 BINS = 10
 SURE = 0.9
+#: No engine solves this pair, and the default budget takes minutes.
+BRIEF = {"foursquare-twitter": ("--candidates", 2)}
 
 
 @dataclass(frozen=True)
@@ -112,7 +114,7 @@ def real_pairs() -> None:
     for entry in csv.DictReader(index.read_text().splitlines(), delimiter="\t"):
         pair = real_pair(entry["name"])
         reading = [f"--{kind}" for kind in ("directed", "weighted") if entry[kind] == "1"]
-        run = match(pair, "--threads", 1, reading=reading)
+        run = match(pair, "--threads", 1, *BRIEF.get(entry["name"], ()), reading=reading)
         rows = rows_of(pair, run)
         pooled += rows
         right = percent([r.right for r in rows])

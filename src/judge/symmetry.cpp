@@ -4,6 +4,7 @@
 #include <bit>
 #include <numeric>
 
+#include "graph/random.hpp"
 #include "graph/rows.hpp"
 
 namespace corrmatch::judge {

@@ -6,6 +6,8 @@
 #include <functional>
 #include <unordered_map>
 
+#include "graph/random.hpp"
+
 namespace corrmatch::judge {
 namespace {
 

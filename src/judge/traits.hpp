@@ -45,11 +45,4 @@ std::vector<std::uint64_t> exact_labels(const Problem& problem, bool of_b);
 double density(const Adjacency& graph);
 double log_binomial(double n, double k);
 
-/// The finaliser of SplitMix64.
-constexpr std::uint64_t scramble(std::uint64_t x) {
-  x = (x ^ (x >> 30)) * 0xbf58476d1ce4e5b9;
-  x = (x ^ (x >> 27)) * 0x94d049bb133111eb;
-  return x ^ (x >> 31);
-}
-
 }  // namespace corrmatch::judge

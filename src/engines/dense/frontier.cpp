@@ -4,6 +4,8 @@
 #include <array>
 #include <functional>
 
+#include "graph/random.hpp"
+
 namespace corrmatch::dense {
 namespace {
 
@@ -11,6 +13,13 @@ namespace {
 /// work. A second pair about doubles the chance in two thirds of the steps. A fourth seldom
 /// succeeds where three have failed.
 constexpr std::array<double, 5> gain_of_extending{1, 2.5, 1.5, 0.7, 0.3};
+
+/// The same in any order. A collision would only skip a candidate.
+std::uint64_t key(std::span<const Pair> sequence) {
+  std::uint64_t sum = 0;
+  for (const auto [u, v] : sequence) sum += scramble((u + std::uint64_t{1}) << 32 | v);
+  return sum;
+}
 
 }  // namespace
 
@@ -45,19 +54,13 @@ std::vector<double> likeliest_pairs(const numeric::Matrix& beliefs, std::span<co
   return note;
 }
 
-Frontier::Key Frontier::key(const std::vector<Pair>& sequence) const {
-  Key positions;
-  for (const auto [u, v] : sequence) positions.push_back(std::int64_t{u} * columns_ + v);
-  std::sort(positions.begin(), positions.end());
-  return positions;
-}
-
 void Frontier::extend(const std::vector<Pair>& sequence, std::span<const double> note) {
   // A run that resumes on another kind of processor may have tried what this one would not.
   const auto [entry, unplanned] = taken_.try_emplace(key(sequence), sequence.empty() ? 1.0F : 0.0F);
   const double chance =
       entry->second * gain_of_extending[std::min(sequence.size(), gain_of_extending.size() - 1)];
   Node node{sequence, {}};
+  node.rest.reserve(note.size() / 2);
   for (std::size_t k = note.size(); k >= 2; k -= 2) {
     const auto position = static_cast<std::int64_t>(note[k - 2]);
     const Pair pair{static_cast<Vertex>(position / columns_),
@@ -74,15 +77,16 @@ void Frontier::queue_next(std::size_t node) {
 
 std::vector<std::vector<Pair>> Frontier::take(std::size_t count) {
   std::vector<std::vector<Pair>> sequences;
+  std::vector<Pair> sequence;
   while (sequences.size() < count && !queue_.empty()) {
     const auto [chance, index] = queue_.top();
     queue_.pop();
     Node& node = nodes_[index];
-    std::vector<Pair> sequence = node.sequence;
+    sequence = node.sequence;
     sequence.push_back(node.rest.back().pair);
     node.rest.pop_back();
     queue_next(index);
-    if (taken_.try_emplace(key(sequence), chance).second) sequences.push_back(std::move(sequence));
+    if (taken_.try_emplace(key(sequence), chance).second) sequences.push_back(sequence);
   }
   return sequences;
 }

@@ -2,9 +2,9 @@
 #pragma once
 
 #include <cstdint>
-#include <map>
 #include <queue>
 #include <span>
+#include <unordered_map>
 #include <vector>
 
 #include "corrmatch/graph.hpp"
@@ -18,9 +18,9 @@ std::vector<double> likeliest_pairs(const numeric::Matrix& beliefs, std::span<co
                                     std::size_t count);
 
 /// A best-first search of the tree of sequences. The chance that a sequence is true is the product
-/// of the beliefs in its pairs, each given those before it, and
-/// is weighed by the chance that a true sequence of its length succeeds. The same pairs in another
-/// order are the same candidate, and come up once.
+/// of the beliefs in its pairs, each given those before it, and is weighed by the chance that a
+/// true sequence of its length succeeds. The same pairs in another order are the same candidate,
+/// and come up once.
 class Frontier {
  public:
   explicit Frontier(Vertex columns) : columns_(columns) {}
@@ -40,16 +40,14 @@ class Frontier {
     std::vector<Pair> sequence;
     std::vector<Extension> rest;  ///< Least likely first.
   };
-  using Key = std::vector<std::int64_t>;
 
-  Key key(const std::vector<Pair>& sequence) const;
   void queue_next(std::size_t node);
 
   Vertex columns_;
   std::vector<Node> nodes_;
   /// Each node's likeliest extension.
   std::priority_queue<std::pair<float, std::size_t>> queue_;
-  std::map<Key, float> taken_;  ///< With their chances.
+  std::unordered_map<std::uint64_t, float> taken_;  ///< Chances, by the hash of the pairs.
 };
 
 }  // namespace corrmatch::dense

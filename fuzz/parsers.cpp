@@ -1,6 +1,7 @@
-// One libFuzzer target for all of our parsers. The first byte chooses the parser, the second the
-// options, and the rest is the file. Any outcome but a graph or an `InputError` is a finding.
-#include <array>
+// The libFuzzer target for the parser that CORRMATCH_PARSER names: a `--format`, `auto` or `pairs`.
+// The first byte chooses the options, and the rest is the file. Any outcome but a result or an
+// `InputError` is a finding.
+#include <cstdlib>
 
 #include "io/formats/formats.hpp"
 #include "io/pairs.hpp"
@@ -8,9 +9,6 @@
 using namespace corrmatch;
 
 namespace {
-
-constexpr std::array formats{"",      "edges", "matrix", "npy", "mtx",     "graphml", "gml",
-                             "pajek", "metis", "leda",   "sif", "adjlist", "graph6"};
 
 /// A count of 10^4 to 10^6 vertices is allowed and slow, and reaches no new code.
 bool has_large_count(std::string_view text) {
@@ -23,8 +21,8 @@ bool has_large_count(std::string_view text) {
   return digits >= 5 && digits <= 7;
 }
 
-void parse(std::size_t parser, unsigned flags, std::string bytes) {
-  if (parser >= formats.size()) {
+void parse(const std::string& parser, unsigned flags, std::string bytes) {
+  if (parser == "pairs") {
     static const Graph graph = io::parse_graph("g", "1 2\n2 3\nx #y\n", {}).graph;
     static const io::PairReader reader(graph, graph);
     reader.parse(io::Text("p", std::move(bytes)), static_cast<io::PairKind>(flags % 3));
@@ -34,7 +32,7 @@ void parse(std::size_t parser, unsigned flags, std::string bytes) {
     return (flags >> shift & 1) != 0 ? std::optional((flags >> shift & 2) != 0) : std::nullopt;
   };
   io::parse_graph("g", std::move(bytes),
-                  {.format = formats[parser],
+                  {.format = parser == "auto" ? "" : parser,
                    .directed = choice(0),
                    .weighted = choice(2),
                    .layers = (flags & 16) != 0,
@@ -44,11 +42,12 @@ void parse(std::size_t parser, unsigned flags, std::string bytes) {
 }  // namespace
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-  if (size < 2) return 0;
-  std::string bytes(data + 2, data + size);
+  static const char* const parser = std::getenv("CORRMATCH_PARSER");
+  if (size == 0) return 0;
+  std::string bytes(data + 1, data + size);
   if (has_large_count(bytes)) return 0;
   try {
-    parse((data[0] & 31U) % (formats.size() + 1), data[1], std::move(bytes));
+    parse(parser != nullptr ? parser : "auto", data[0], std::move(bytes));
   } catch (const InputError&) {
     return 0;  // A refusal is a right answer.
   }

@@ -4,8 +4,13 @@ from collections.abc import Callable
 from statistics import median
 
 from harness import PROGRAM, SHARED, Run, execute, match, peer, random_pair, row, seeds
+from plots import drawing
 
 N, DEGREE = 500, 80
+#: The square root of Otter's constant.
+OTTER = 0.581
+#: Cores that are shared with other machines vary in speed, so a speed-up compares the fastest runs.
+REPEATS = 7
 
 
 def _reach(rho: float, count: int, *options: object, n: int = N, degree: int = DEGREE) -> None:
@@ -61,11 +66,32 @@ def _beside(rho: float, count: int, *rivals: tuple[object, ...]) -> None:
 
 
 def beside_peers() -> None:
-    _beside(0.76, 5, ("bapg", 0.1), ("bapg", 0.03), ("bapg", 0.3), ("graspologic",), ("faq",))
+    bapg = [("bapg", epsilon) for epsilon in (0.03, 0.05, 0.1)]
+    _beside(0.76, 9, *bapg, ("graspologic",), ("faq",))
 
 
-def peers_at_70() -> None:
-    _beside(0.70, 5, ("bapg", 0.1), ("graspologic",))
+def _success(rho: float, name: str) -> float:
+    """The share of the instances that are matched exactly, with the matcher's defaults."""
+    pairs = [random_pair(N, DEGREE, rho, seed) for seed in seeds(10 if name == "corrmatch" else 5)]
+    runs = [match(pair, ranks=2) if name == "corrmatch" else peer(name, pair) for pair in pairs]
+    exact = sum(run.right == 1 for run in runs)
+    row(name, f"ρ = {rho}", f"exact on {exact} of {len(runs)}", f"median {_seconds(runs):.2f} s")
+    return exact / len(runs)
+
+
+def success() -> None:
+    """Redraws the plot in docs/. Each matcher is followed down in ρ until it solves nothing."""
+    with drawing("success", 6.4, 3.4) as figure:
+        axes = figure.add_subplot(xlabel="edge correlation ρ", ylabel="share matched exactly")
+        for name in ("corrmatch", "bapg", "graspologic"):
+            shares = {}
+            for rho in (0.95, 0.88, 0.82, 0.76, 0.70, 0.64, 0.58, 0.55, 0.52, 0.50, 0.47):
+                shares[rho] = _success(rho, name)
+                if shares[rho] == 0:
+                    break
+            axes.plot(list(shares), list(shares.values()), "o-", label=name)
+        axes.axvline(OTTER, color="gray", linestyle="--", label="Otter threshold")
+        figure.legend(loc="outside upper center", ncols=4)
 
 
 def beside_sketch_58() -> None:
@@ -81,21 +107,25 @@ def beside_sketch_55() -> None:
 def scaling() -> None:
     """An instance too hard to solve, so that every candidate runs."""
     pair = random_pair(N, DEGREE, 0.3, seeds(1)[0])
-    few = {r: match(pair, "--candidates", 64, "--threads", 1, ranks=r) for r in (1, 2, 3, 5)}
-    row(
-        "the same match on 1, 2, 3 and 5 ranks",
-        len({r.match.read_text() for r in few.values()}) == 1,
-    )
-    many = {r: match(pair, "--candidates", 400, "--threads", 1, ranks=r) for r in (1, 2)}
-    threads = {t: match(pair, "--candidates", 64, "--threads", t) for t in (1, 2)}
-    for title, runs in (("64, ranks", few), ("400, ranks", many), ("64, threads", threads)):
-        one, two = runs[1], runs[2]
+
+    def run(candidates: int, ranks: int, threads: int) -> Run:
+        return match(pair, "--candidates", candidates, "--threads", threads, ranks=ranks)
+
+    matches = {run(64, ranks, 1).match.read_text() for ranks in (1, 2, 3, 5)}
+    row("the same match on 1, 2, 3 and 5 ranks", len(matches) == 1)
+    for title, alone, shared in (
+        ("64 candidates, 2 ranks", (64, 1, 1), (64, 2, 1)),
+        ("400 candidates, 2 ranks", (400, 1, 1), (400, 2, 1)),
+        ("64 candidates, 2 threads", (64, 0, 1), (64, 0, 2)),
+    ):
+        turns = [(run(*alone), run(*shared)) for _ in range(REPEATS)]
+        one, two = (min(runs, key=lambda each: each.seconds) for runs in zip(*turns, strict=True))
         whole = f"{one.seconds:.2f} s / {two.seconds:.2f} s = {one.seconds / two.seconds:.2f}"
         row(title, f"process {whole}", f"match {one.report['seconds'] / two.report['seconds']:.2f}")
 
 
 def memory() -> None:
-    for n in (500, 1000, 2000):
+    for n in (1000, 2000, 4000):
         pair = random_pair(n, 0.1 * n, 0.3, seeds(1)[0])
         peak = match(pair, "--candidates", 4, "--threads", 1, "--engine", "dense").peak_bytes
         row(f"n = {n}", f"{peak / 1e6:.0f} MB", f"{peak / n**2:.0f} n² bytes")
@@ -111,7 +141,7 @@ BENCHMARKS: list[Callable[[], None]] = [
     rho_55,
     n_2000,
     beside_peers,
-    peers_at_70,
+    success,
     scaling,
     memory,
     kernels,

@@ -7,11 +7,11 @@ from contextlib import suppress
 from pathlib import Path
 from shutil import rmtree
 
-from harness import ROOT, SHARED, Run, execute, generate, match, random_pair, real_pair, row, seeds
+from harness import SHARED, Run, execute, generate, match, random_pair, row, seeds
+from plots import drawing
 
 RANKS = 2
 SIZES = [10**power for power in range(3, 8)]
-PLOT = ROOT / "docs" / "large-graphs.svg"
 
 
 def descendants(process: int) -> list[int]:
@@ -87,30 +87,21 @@ def degree_224() -> None:
 def real_networks() -> None:
     if not SHARED.exists():
         return
-    pairs = {name: real_pair(name) for name in ("acm-dblp", "oregon-1week", "oregon-8weeks")}
+    row("graph", "common edges", "of the truth's", "right", "seconds", "engine")
     for name in ("ca-AstroPh", "brightkite"):
         graph = SHARED / "data" / "graphs" / f"{name}.edges"
-        pairs[name] = generate("--from", graph, "--keep", 0.9, "--seed", seeds(1)[0])
-    row("pair", "common edges", "of the truth's", "right", "seconds", "engine")
-    for name, pair in pairs.items():
-        run = match(pair, ranks=RANKS)
+        run = match(generate("--from", graph, "--keep", 0.9, "--seed", seeds(1)[0]), ranks=RANKS)
         share = f"{run.common_edges / run.truth_common_edges:.1%}"
         figures = (f"{run.right:.3f}", f"{run.seconds:.1f}", run.report["engine"])
         row(name, run.common_edges, share, *figures)
 
 
 def draw(seconds: list[float], megabytes: list[float]) -> None:
-    from matplotlib import rc_context
-    from matplotlib.figure import Figure
-
-    with rc_context({"svg.fonttype": "none", "svg.hashsalt": "corrmatch"}):
-        figure = Figure(figsize=(8, 3.2), layout="constrained")
+    with drawing("large-graphs", 8, 3.2) as figure:
         panels = [("seconds, whole process", seconds), ("MB, all ranks", megabytes)]
         for place, (label, values) in enumerate(panels, 1):
             axes = figure.add_subplot(1, 2, place, xlabel="vertices", ylabel=label)
             axes.loglog(SIZES, values, "o-")
-            axes.grid(alpha=0.3)
-        figure.savefig(PLOT, metadata={"Date": None})
 
 
 def scaling() -> None:

@@ -2,7 +2,6 @@
 
 from harness import SHARED, Run, generate, match, peer, real_pair, row, seeds
 
-#: Read with direction and weights. The peers ignore both.
 CONNECTOMES = ("celegans-herm-lr", "celegans-male-lr", "larva-subset-lr", "larva-brain-lr")
 #: The graphs of up to 5,000 vertices.
 GRAPHS = (
@@ -14,17 +13,8 @@ GRAPHS = (
     "ca-GrQc",
     "power",
 )
-#: In the order of the peers' cost, which passes a minute from yeast-25 on.
-RACES = (
-    "celegans-herm-lr",
-    "highschool-80",
-    "larva-subset-lr",
-    "voles-80",
-    "yeast-25",
-    "facebook-twitter",
-    "arenas-05",
-    "wikipedia-en-fr",
-)
+#: The peers take minutes at this many vertices, and their time grows with its cube.
+PEERS_LIMIT = 1500
 CORES = 2
 
 
@@ -32,16 +22,11 @@ def figures(run: Run) -> tuple[object, ...]:
     return f"{run.right:.3f}", run.common_edges, f"{run.seconds:.1f}"
 
 
-def one_pair(name: str) -> None:
-    reading = ("--directed", "--weighted") if name in CONNECTOMES else ()
-    run = match(real_pair(name), ranks=CORES, reading=reading)
-    row(name, run.truth_common_edges, *figures(run), run.report["verdict"])
-
-
-def pairs() -> None:
-    row("pair", "true common edges", "right", "common edges", "s", "verdict")
-    for truth in sorted(SHARED.glob("data/pairs/*/truth.tsv")):
-        one_pair(truth.parent.name)
+def connectomes() -> None:
+    row("pair", "true common arcs", "right", "common arcs", "s")
+    for name in CONNECTOMES:
+        run = match(real_pair(name), ranks=CORES, reading=("--directed", "--weighted"))
+        row(name, run.truth_common_edges, *figures(run))
 
 
 def copies() -> None:
@@ -63,19 +48,22 @@ def seconds_to_reach(name: str, common_edges: int) -> str:
     return "not reached"
 
 
-def race(name: str) -> None:
+def one_pair(name: str) -> None:
     """Beside the more accurate peer, on as many cores, with direction and weights ignored."""
-    runs = {who: peer(who, real_pair(name), threads=CORES) for who in ("bapg", "graspologic")}
-    who, best = max(runs.items(), key=lambda item: item[1].right)
     ours = match(real_pair(name), ranks=CORES)
-    row(name, who, *figures(best), seconds_to_reach(name, best.common_edges), *figures(ours))
+    cells = [name, ours.truth_common_edges, *figures(ours)]
+    if max(ours.report[side]["vertices"] for side in "ab") <= PEERS_LIMIT:
+        runs = {who: peer(who, real_pair(name), threads=CORES) for who in ("bapg", "graspologic")}
+        who, best = max(runs.items(), key=lambda item: item[1].right)
+        cells += [who, *figures(best), seconds_to_reach(name, best.common_edges)]
+    row(*cells)
 
 
-def races() -> None:
+def pairs() -> None:
     columns = ("right", "common edges", "s")
-    row("pair", "peer", *columns, "s to reach its common edges", *columns)
-    for name in RACES:
-        race(name)
+    row("pair", "true common edges", *columns, "peer", *columns, "s to reach its common edges")
+    for truth in sorted(SHARED.glob("data/pairs/*/truth.tsv")):
+        one_pair(truth.parent.name)
 
 
-BENCHMARKS = [pairs, copies, races] if SHARED.exists() else []
+BENCHMARKS = [connectomes, copies, pairs] if SHARED.exists() else []

@@ -8,12 +8,26 @@ from itertools import cycle
 from pathlib import Path
 from statistics import fmean
 
-from harness import ROOT, SHARED, Run, match, random_pair, real_pair, row, scratch, seeds
+from harness import SHARED, Run, generate, match, random_pair, real_pair, row, scratch, seeds
+from plots import drawing
 
 BINS = 10
 SURE = 0.9
 #: No engine solves this pair, and the default budget takes minutes.
 BRIEF = {"foursquare-twitter": ("--candidates", 2)}
+HELD_OUT = (
+    "formats/celegansneural.gml",
+    "formats/foodweb-baydry.konect",
+    "formats/got-network.graphml",
+    "formats/political-books-network.graphml",
+    "formats/RNorvegicus.gw",
+    "formats/soc-wiki-Vote.mtx",
+    "graphs/bio-celegans.edges",
+    "graphs/euroroad.edges",
+    "graphs/netscience.edges",
+)
+#: The share of a network's edges that each copy keeps.
+KEPT = (0.95, 0.85, 0.75, 0.65)
 
 
 @dataclass(frozen=True)
@@ -27,7 +41,7 @@ class Row:
 
 
 def fields(path: Path) -> list[list[str]]:
-    return [line.split() for line in path.read_text().splitlines()]
+    return [line.split("\t" if "\t" in line else None) for line in path.read_text().splitlines()]
 
 
 def twins(path: Path) -> set[str]:
@@ -74,34 +88,25 @@ def percent(flags: list[bool]) -> str:
     return f"{fmean(flags):.1%}" if flags else "none"
 
 
+def calibration(groups: dict[str, list[Row]]) -> None:
+    row("rows", "count", "calibration error", "right at 0.9 and above")
+    for name, rows in groups.items():
+        sure = percent([r.right for r in rows if r.confidence >= SURE])
+        row(name, len(rows), f"{calibration_error(rows):.3f}", sure)
+
+
 def cost(run: Run) -> str:
     judging = run.report["seconds_judging"]
     return f"{judging / (run.report['seconds'] - judging):.0%}"
 
 
-def reliability_plot(rows: list[Row]) -> str:
-    def point(said: float, right: float) -> tuple[str, str]:
-        return f"{60 + 320 * said:.1f}", f"{340 - 320 * right:.1f}"
-
-    parts = [
-        '<svg xmlns="http://www.w3.org/2000/svg" width="420" height="390"'
-        ' font-family="sans-serif" font-size="12" text-anchor="middle">',
-        '<rect width="420" height="390" fill="white"/>',
-        '<path d="M60 20V340H380" fill="none" stroke="black"/>',
-        '<path d="M60 340L380 20" stroke="gray" stroke-dasharray="4"/>',
-        '<text x="220" y="378">confidence</text>',
-        '<text transform="translate(18 180) rotate(-90)">share right</text>',
-    ]
-    for tick in (0, 0.2, 0.4, 0.6, 0.8, 1):
-        x, y = point(tick, tick)
-        parts.append(
-            f'<text x="{x}" y="357">{tick}</text><text x="43" y="{y}" dy="4">{tick}</text>'
-        )
-    for said, right, size in binned(rows):
-        x, y = point(said, right)
-        parts.append(f'<circle cx="{x}" cy="{y}" r="4" fill="#1f5fa8"/>')
-        parts.append(f'<text x="{x}" y="{y}" dx="8" dy="-9" font-size="10">{size}</text>')
-    return "\n".join([*parts, "</svg>", ""])
+def draw_reliability(rows: list[Row]) -> None:
+    with drawing("reliability", 4.6, 4.2) as figure:
+        axes = figure.add_subplot(xlabel="confidence", ylabel="share right")
+        axes.plot((0, 1), (0, 1), "--", color="gray")
+        for said, right, size in binned(rows):
+            axes.plot(said, right, "o", color="C0")
+            axes.annotate(size, (said, right), (-5, 5), textcoords="offset points", ha="right")
 
 
 def real_pairs() -> None:
@@ -121,11 +126,24 @@ def real_pairs() -> None:
         sure = percent([r.confidence >= SURE for r in rows if r.right and not r.twin])
         said = f"{mean_confidence(run):.1%}"
         row(entry["name"], run.report["verdict"], right, said, sure, cost(run))
-    row("rows", "count", "calibration error", "right at 0.9 and above")
-    for name, rows in (("all", pooled), ("in the truth", [r for r in pooled if r.known])):
-        sure = percent([r.right for r in rows if r.confidence >= SURE])
-        row(name, len(rows), f"{calibration_error(rows):.3f}", sure)
-    (ROOT / "docs" / "reliability.svg").write_text(reliability_plot(pooled))
+    calibration({"all": pooled, "in the truth": [r for r in pooled if r.known]})
+    draw_reliability(pooled)
+
+
+def held_out() -> None:
+    """Pairs that the fit did not see: new noisy copies of networks, from easy to hopeless."""
+    groups: dict[str, list[Row]] = {"all": []}
+    for name in HELD_OUT if SHARED.exists() else ():
+        for keep, seed in zip(KEPT, seeds(len(KEPT)), strict=True):
+            source = ("--from", SHARED / "data" / name, "--undirected", "--unweighted")
+            pair = generate(*source, "--keep", keep, "--seed", seed)
+            run = match(pair, ranks=2)
+            rows = rows_of(pair, run)
+            said = f"{mean_confidence(run):.1%}"
+            row(name, keep, run.report["verdict"], percent([r.right for r in rows]), said)
+            for group in ("all", f"keeping {keep:.0%}", run.report["verdict"]):
+                groups.setdefault(group, []).extend(rows)
+    calibration({name: rows for name, rows in sorted(groups.items()) if rows})
 
 
 def independent() -> None:
@@ -205,4 +223,4 @@ def solved() -> None:
         row(n, degree, rho, f"{matched} of {len(runs)}", *figures)
 
 
-BENCHMARKS = [independent, look_alikes, solved, real_pairs]
+BENCHMARKS = [independent, look_alikes, solved, real_pairs, held_out]

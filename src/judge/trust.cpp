@@ -36,7 +36,7 @@ std::vector<float> trust_in_model(const Weighing& whole, const Posterior& poster
 }
 
 /// The weights of a logistic regression, fitted on true and false matches of real networks.
-/// docs/trust.md gives the method, and the error on families of networks that the fit did not see.
+/// docs/trust.md gives the error on pairs that the fit did not see.
 namespace weight {
 constexpr float constant = -0.27F;
 constexpr float own_ratio = 0.67F;    ///< Of asinh(the row's log likelihood ratio / 4).
@@ -88,7 +88,6 @@ std::vector<float> trust_in_network(const Overlay& overlay, const Finding& findi
   std::vector<float> result(dissenting.size());
   for (std::size_t u = 0; u < result.size(); ++u) {
     const float log_odds = shared + weight::own_ratio * std::asinh(whole.ratios[u] / 4) +
-
                            weight::support * support[u] + weight::dissent * dissenting[u];
     result[u] = 1 / (1 + std::exp(-log_odds));
   }

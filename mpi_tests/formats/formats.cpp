@@ -2,6 +2,7 @@
 #include <filesystem>
 #include <map>
 
+#include "graph/models.hpp"
 #include "graph/random.hpp"
 #include "io/pairs.hpp"
 #include "io/table.hpp"
@@ -281,6 +282,17 @@ TEST_CASE("Pajek, METIS, LEDA, SIF, adjacency lists and graph6") {
       {"g.g6", "DQc\nA_\n", "0-1", {.graph = 2}},
       {"g.g6", "DQc\nDQ\n", "g.g6:2: this is not a whole graph"},
   });
+}
+
+TEST_CASE("More than 2^31 arcs are refused before they are read or made") {
+  check({
+      {"g", "%%MatrixMarket matrix coordinate pattern general\n9 9 3000000000\n1 2\n",
+       "g:2: expected a number of entries from 0 to 2147483647"},
+      {"g.graph", "9 2000000000\n2\n",
+       "g.graph:1: expected a number of edges from 0 to 1073741823"},
+  });
+  CHECK_THROWS_WITH(correlated_pair(100'000'000, 30, 0.9, 1),
+                    "n times degree is above the limit of 2147483647 arcs");
 }
 
 TEST_CASE("Tables of pairs") {

@@ -19,8 +19,15 @@ def _reach(rho: float, count: int, *options: object, n: int = N, degree: int = D
         run = match(random_pair(n, degree, rho, seed), *options, ranks=2 if options else 0)
         row(f"seed {seed}", run.right, run.report["candidates_tried"], f"{run.seconds:.2f} s")
         runs.append(run)
-    exact = sum(run.right == 1 for run in runs)
-    row(f"n = {n}, ρ = {rho}", f"exact on {exact} of {count}", f"median {_seconds(runs):.2f} s")
+    row(f"n = {n}, ρ = {rho}", _tally(runs), f"median {_seconds(runs):.2f} s")
+
+
+def _exact(runs: list[Run]) -> int:
+    return sum(run.right == 1 for run in runs)
+
+
+def _tally(runs: list[Run]) -> str:
+    return f"exact on {_exact(runs)} of {len(runs)}"
 
 
 def _seconds(runs: list[Run]) -> float:
@@ -60,9 +67,8 @@ def _beside(rho: float, count: int, *rivals: tuple[object, ...]) -> None:
         label = " ".join(map(str, (name, *options)))
         results[label] = [peer(str(name), pair, *options) for pair in pairs]
     for label, runs in results.items():
-        exact = f"exact on {sum(run.right == 1 for run in runs)} of {count}"
         times = f"median {_seconds(runs):.3f} s", f"{_seconds(runs) / _seconds(ours):.1f} times"
-        row(f"ρ = {rho}", label, exact, *times)
+        row(f"ρ = {rho}", label, _tally(runs), *times)
 
 
 def beside_peers() -> None:
@@ -74,9 +80,8 @@ def _success(rho: float, name: str) -> float:
     """The share of the instances that are matched exactly, with the matcher's defaults."""
     pairs = [random_pair(N, DEGREE, rho, seed) for seed in seeds(10 if name == "corrmatch" else 5)]
     runs = [match(pair, ranks=2) if name == "corrmatch" else peer(name, pair) for pair in pairs]
-    exact = sum(run.right == 1 for run in runs)
-    row(name, f"ρ = {rho}", f"exact on {exact} of {len(runs)}", f"median {_seconds(runs):.2f} s")
-    return exact / len(runs)
+    row(name, f"ρ = {rho}", _tally(runs), f"median {_seconds(runs):.2f} s")
+    return _exact(runs) / len(runs)
 
 
 def success() -> None:

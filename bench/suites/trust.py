@@ -132,7 +132,7 @@ def real_pairs() -> None:
 
 def held_out() -> None:
     """Pairs that the fit did not see: new noisy copies of networks, from easy to hopeless."""
-    groups: dict[str, list[Row]] = {"all": []}
+    groups: dict[str, list[Row]] = {}
     for name in HELD_OUT if SHARED.exists() else ():
         for keep, seed in zip(KEPT, seeds(len(KEPT)), strict=True):
             source = ("--from", SHARED / "data" / name, "--undirected", "--unweighted")
@@ -143,7 +143,7 @@ def held_out() -> None:
             row(name, keep, run.report["verdict"], percent([r.right for r in rows]), said)
             for group in ("all", f"keeping {keep:.0%}", run.report["verdict"]):
                 groups.setdefault(group, []).extend(rows)
-    calibration({name: rows for name, rows in sorted(groups.items()) if rows})
+    calibration(dict(sorted(groups.items())))
 
 
 def independent() -> None:

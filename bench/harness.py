@@ -1,5 +1,6 @@
 """What every suite needs: instances, timed runs of the program and of peers, and result rows."""
 
+import importlib
 import json
 import os
 import subprocess
@@ -10,7 +11,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 BENCH = Path(__file__).resolve().parent
 ROOT = BENCH.parent
@@ -19,6 +20,9 @@ PROGRAM = Path(os.environ.get("CORRMATCH_PROGRAM", ROOT / "build" / "corrmatch")
 SHARED = Path(os.environ.get("CORRMATCH_SHARED", ROOT.parent / "shared"))
 #: Constants are tuned on lower seeds, so nothing has been tuned on these.
 FIRST_SEED = int(os.environ.get("CORRMATCH_FIRST_SEED", "1000"))
+
+sys.path.append(str(SHARED / "sketches"))
+sys.dont_write_bytecode = True
 
 
 @dataclass(frozen=True)
@@ -34,6 +38,15 @@ class Run:
     #: The peak resident memory of the largest process.
     peak_bytes: int
     match: Path
+    #: Summed over the threads. Other work on the machine disturbs it less than `seconds`.
+    processor_seconds: float
+
+
+class Process(NamedTuple):
+    output: str
+    seconds: float
+    peak_bytes: int
+    processor_seconds: float
 
 
 @cache
@@ -50,9 +63,11 @@ def seeds(count: int) -> range:
     return range(FIRST_SEED, FIRST_SEED + count)
 
 
-def execute(command: Sequence[object], threads: int | None = None) -> tuple[str, float, int]:
-    """Runs a command, and returns its output, its seconds and its peak memory in bytes."""
+def execute(command: Sequence[object], threads: int | None = None) -> Process:
     environment = dict(os.environ)
+    # Some hosts set these for old versions of OpenBLAS. They halve the speed of its products.
+    for name in ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE"):
+        environment.pop(name, None)
     if threads is not None:
         for library in ("OMP", "OPENBLAS", "NUMBA"):
             environment[f"{library}_NUM_THREADS"] = str(threads)
@@ -67,7 +82,7 @@ def execute(command: Sequence[object], threads: int | None = None) -> tuple[str,
         err.seek(0)
         if process.returncode != 0:
             raise RuntimeError(f"{' '.join(words)} failed:\n{err.read()}")
-        return out.read(), seconds, usage.ru_maxrss * 1024
+        return Process(out.read(), seconds, usage.ru_maxrss * 1024, usage.ru_utime + usage.ru_stime)
 
 
 def generate(*options: object) -> Path:
@@ -85,17 +100,42 @@ def real_pair(name: str) -> Path:
     return SHARED / "data" / "pairs" / name
 
 
+def family_pair(kind: str, n: int, view: object, seed: int) -> Path:
+    """A pair of one of the kinds of sketches/families.py, which also explains `view`."""
+    folder = scratch()
+    importlib.import_module("families").write(kind, n, str(view), folder, seed)
+    return folder
+
+
+def fields(path: Path) -> list[list[str]]:
+    return [line.split("\t" if "\t" in line else None) for line in path.read_text().splitlines()]
+
+
 def _scored(
-    pair: Path, found: Path, reading: Sequence[object], seconds: float, report: str, peak: int
+    pair: Path, found: Path, reading: Sequence[object], process: Process, report: str
 ) -> Run:
     command = [PROGRAM, "score", pair / "a.edges", pair / "b.edges", found, "--json", *reading]
-    score = json.loads(execute([*command, "--truth", pair / "truth.tsv"])[0])
-    figures = (score[key] for key in ("accuracy", "common_edges", "truth_common_edges"))
-    right, common_edges, truth_common_edges = figures
-    return Run(seconds, right, common_edges, truth_common_edges, json.loads(report), peak, found)
+    truth = pair / "truth.tsv"  # It is empty when the graphs are unrelated.
+    score = json.loads(execute([*command, *(["--truth", truth] * bool(truth.stat().st_size))])[0])
+    return Run(
+        process.seconds,
+        score.get("accuracy", 0),
+        score["common_edges"],
+        score.get("truth_common_edges", 0),
+        json.loads(report),
+        process.peak_bytes,
+        found,
+        process.processor_seconds,
+    )
 
 
-def match(pair: Path, *options: object, ranks: int = 0, reading: Sequence[object] = ()) -> Run:
+def match(
+    pair: Path,
+    *options: object,
+    ranks: int = 0,
+    reading: Sequence[object] = (),
+    program: Path = PROGRAM,
+) -> Run:
     """Matches a folder's a.edges and b.edges, under mpirun if `ranks` is given.
 
     The truth goes to `score` alone. `reading` holds options for both, such as --directed.
@@ -103,20 +143,18 @@ def match(pair: Path, *options: object, ranks: int = 0, reading: Sequence[object
     folder = scratch()
     launcher = ["mpirun", "--oversubscribe", "-n", ranks] if ranks else []
     files = [pair / "a.edges", pair / "b.edges", "-o", folder / "match.tsv"]
-    _, seconds, peak = execute(
-        [*launcher, PROGRAM, "match", *files, "--report", folder / "r.json", *reading, *options]
+    process = execute(
+        [*launcher, program, "match", *files, "--report", folder / "r.json", *reading, *options]
     )
-    report = (folder / "r.json").read_text()
-    return _scored(pair, folder / "match.tsv", reading, seconds, report, peak)
+    return _scored(pair, folder / "match.tsv", reading, process, (folder / "r.json").read_text())
 
 
 def peer(name: str, pair: Path, *options: object, threads: int = 1) -> Run:
     """Runs a matcher of peers.py. Its `seconds` leave out Python's start and the reading."""
     found = scratch() / "match.tsv"
-    out, _, peak = execute(
-        [sys.executable, BENCH / "peers.py", name, pair, found, *options], threads
-    )
-    return _scored(pair, found, (), json.loads(out)["seconds"], out, peak)
+    process = execute([sys.executable, BENCH / "peers.py", name, pair, found, *options], threads)
+    matching = process._replace(seconds=json.loads(process.output)["seconds"])
+    return _scored(pair, found, (), matching, process.output)
 
 
 def row(*cells: object) -> None:

@@ -50,7 +50,7 @@ def _compare(n: int, degree: int, repeats: int) -> list[Any]:
     pair = random_pair(n, degree, 0.9, FIRST_SEED)
     files = [pair / "a.edges", pair / "b.edges"]
     table = scratch() / "match.tsv"
-    _, seconds, _ = execute([PROGRAM, "match", *files, "-o", table, "--threads", 1])
+    seconds = execute([PROGRAM, "match", *files, "-o", table, "--threads", 1]).seconds
     mapping = _added(n, "paths", files[0], files[1], repeats).mapping
     same = mapping == dict(line.split()[:2] for line in table.read_text().splitlines()[1:])
     row(n, "the command", "the same match" if same else "ANOTHER MATCH", f"{seconds * 1e3:.1f} ms")

@@ -20,7 +20,7 @@ def _edge_list(edges: int) -> Path:
 
 
 def _read(reader: str, path: Path) -> None:
-    out, seconds, peak = execute([PROGRAM, "info", path, "--json"], threads=1)
+    out, seconds, peak, _ = execute([PROGRAM, "info", path, "--json"], threads=1)
     row(reader, json.loads(out)["edges"], f"{seconds:.2f} s", f"{peak / 1e6:.0f} MB")
 
 
@@ -33,7 +33,7 @@ def against_igraph() -> None:
     _read("corrmatch", path)
     execute([PROGRAM, "convert", path, path.with_suffix(".h5")])
     _read("corrmatch, from HDF5", path.with_suffix(".h5"))
-    out, _, peak = execute([sys.executable, "-c", IGRAPH, path])
+    out, _, peak, _ = execute([sys.executable, "-c", IGRAPH, path])
     row("igraph Read_Ncol", "the same", f"{float(out):.2f} s", f"{peak / 1e6:.0f} MB")
 
 

@@ -9,7 +9,6 @@ import tempfile
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -49,14 +48,12 @@ class Process(NamedTuple):
     processor_seconds: float
 
 
-@cache
-def _scratch_folder() -> tempfile.TemporaryDirectory[str]:
-    return tempfile.TemporaryDirectory(prefix="corrmatch-bench-")
+_SCRATCH = tempfile.TemporaryDirectory(prefix="corrmatch-bench-")
 
 
 def scratch() -> Path:
     """A new folder that is removed when the benchmark ends."""
-    return Path(tempfile.mkdtemp(dir=_scratch_folder().name))
+    return Path(tempfile.mkdtemp(dir=_SCRATCH.name))
 
 
 def seeds(count: int) -> range:
@@ -81,7 +78,7 @@ def execute(command: Sequence[object], threads: int | None = None) -> Process:
         out.seek(0)
         err.seek(0)
         if process.returncode != 0:
-            raise RuntimeError(f"{' '.join(words)} failed:\n{err.read()}")
+            raise RuntimeError(f"{' '.join(words)} ended with {process.returncode}:\n{err.read()}")
         return Process(out.read(), seconds, usage.ru_maxrss * 1024, usage.ru_utime + usage.ru_stime)
 
 

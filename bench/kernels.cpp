@@ -31,11 +31,11 @@ double multiply_adds(float factor, float& sink) {
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
+#include "control/stopwatch.hpp"
 #include "graph/models.hpp"
 #include "numeric/fixed_point.hpp"
 #include "numeric/product.hpp"
 #include "numeric/sinkhorn.hpp"
-#include "search/pace.hpp"
 
 namespace corrmatch {
 HWY_EXPORT(multiply_adds);
@@ -45,7 +45,7 @@ namespace {
 double best_seconds(const std::function<void()>& work) {
   double best = 1e9;
   for (int run = 0; run < 5; ++run) {
-    const search::Stopwatch clock;
+    const Stopwatch clock;
     work();
     best = std::min(best, clock.seconds());
   }
@@ -64,7 +64,8 @@ void measure_kernels(int n, double degree, double peak) {
   const numeric::CentredGraph graph(correlated_pair(n, degree, 1, 1).a.skeleton);
   const numeric::FixedMatrix fixed_in(n, n);
   numeric::FixedMatrix fixed_out(n, n);
-  const double seconds = best_seconds([&] { graph.multiply(fixed_in, fixed_out, 0.5F); });
+  const double seconds =
+      best_seconds([&] { fixed_out = graph.times(fixed_in, 0.5F, std::move(fixed_out)); });
   report("fixed-point product, additions made", seconds, degree * n * n);
   report("fixed-point product, as a dense one", seconds, 2.0 * n * n * n);
 

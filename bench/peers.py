@@ -4,7 +4,6 @@ Prints the seconds that the matching alone took, as JSON. Each peer imports its 
 that one can run without the others.
 """
 
-import importlib
 import json
 import sys
 import time
@@ -12,7 +11,6 @@ from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
-from harness import SHARED
 from numpy.typing import NDArray
 from scipy.optimize import linear_sum_assignment, quadratic_assignment
 
@@ -41,21 +39,10 @@ def faq() -> Matcher:
     return lambda a, b: np.asarray(quadratic_assignment(a, b, options={"maximize": True}).col_ind)
 
 
-def dense_sketch(rho: float, candidates: float = 1000) -> Matcher:
-    """The NumPy prototype of the dense engine. It is told ρ."""
-    sys.path.append(str(SHARED / "sketches"))
-    search = importlib.import_module("dense").search
-
-    return lambda a, b: np.asarray(
-        search(a.astype(np.float32), b.astype(np.float32), rho, int(candidates))[0]
-    )
-
-
 PEERS: dict[str, Callable[..., Matcher]] = {
     "bapg": bapg,
     "graspologic": graspologic,
     "faq": faq,
-    "dense-sketch": dense_sketch,
 }
 
 

@@ -89,7 +89,7 @@ def model_cases() -> Iterator[Case]:
         make = partial(random_pair, n, degree, rho, FIRST_SEED, "--model", model)
         return Case(name, make, options)
 
-    for rho in (0.76, 0.64, 0.58, 0.55):
+    for rho in (0.76, 0.64, 0.6, 0.58):
         yield case("dense", 500, 80, rho)
     yield case("dense", 60, 20, 0.9)
     yield case("dense", 1500, 150, 0.66)
@@ -104,7 +104,7 @@ def model_cases() -> Iterator[Case]:
     yield case("sparse", 500, 4, 0, "--candidates", 30)
     for n, degree, rho in ((4000, 15, 0.8), (10**5, 4, 0.9), (10**5, 10, 0.76), (20000, 100, 0.85)):
         yield case("grow", n, degree, rho)
-    yield case("grow", 20000, 10, 0, "--candidates", 300)
+    yield case("grow", 20000, 10, 0, "--engine", "grow")
     yield case("sets", 300, 60, 0.95, "--engine", "sets")
     for option, count in (("--seeds", 8), ("--similarity", 40), ("--start", 60)):
         for n, degree, rho in ((500, 80, 0.48), (500, 4, 0.58), (20000, 10, 0.68)):

@@ -47,3 +47,8 @@ target_compile_options(corrmatch_private INTERFACE
   -Wall -Wextra -Wpedantic -Wshadow -fno-math-errno $<$<BOOL:${CORRMATCH_WERROR}>:-Werror>)
 # A project that includes this one and names no build type would get code many times slower.
 target_compile_options(corrmatch_private INTERFACE "$<$<CONFIG:>:-O3;-DNDEBUG>")
+if(CORRMATCH_SANITIZE)
+  set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
+  target_compile_options(corrmatch_private INTERFACE ${sanitizers} -D_GLIBCXX_ASSERTIONS)
+  target_link_options(corrmatch_private INTERFACE ${sanitizers})
+endif()

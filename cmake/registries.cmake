@@ -1,4 +1,4 @@
-# The lists of engines and of commands follow the files, so adding one edits no other file.
+# The list of commands follows the files, so adding one edits no other file.
 
 # corrmatch_registry(TARGET HEADER TYPE LIST MAKER NAME...) defines the function LIST, which returns
 # MAKER() for each NAME, with % in MAKER standing for the name.
@@ -14,11 +14,6 @@ function(corrmatch_registry target header type list maker)
        "#include \"${header}\"\n${declarations}std::vector<${type}> ${list}() { return {${calls}}; }\n")
   target_sources(${target} PRIVATE ${source})
 endfunction()
-
-file(GLOB engines RELATIVE ${PROJECT_SOURCE_DIR}/src/engines CONFIGURE_DEPENDS src/engines/*/engine.cpp)
-list(TRANSFORM engines REPLACE /engine.cpp "")
-corrmatch_registry(corrmatch engines/engine.hpp corrmatch::EngineKind corrmatch::engine_kinds
-                   corrmatch::%::kind ${engines})
 
 file(GLOB commands RELATIVE ${PROJECT_SOURCE_DIR}/src/cli/commands CONFIGURE_DEPENDS src/cli/commands/*.cpp)
 list(TRANSFORM commands REPLACE [.]cpp "")

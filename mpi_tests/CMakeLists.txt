@@ -1,4 +1,4 @@
-# One Catch2 program for each folder. A folder with a CMakeLists.txt describes its own tests.
+# One Catch2 program for each folder of src. A folder with a CMakeLists.txt describes its own tests.
 find_package(Catch2 REQUIRED)
 
 add_library(test_support INTERFACE)
@@ -16,22 +16,29 @@ set(test_environment
     OMPI_MCA_mpi_yield_when_idle=1 PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe
     OMP_WAIT_POLICY=passive CORRMATCH_PROGRAM=$<TARGET_FILE:corrmatch_cli>
     CORRMATCH_SOURCE=${PROJECT_SOURCE_DIR})
+if(CORRMATCH_SANITIZE)  # Open MPI leaks, in modules that it unloads before they can be named.
+  list(APPEND test_environment OMPI_MCA_mca_base_env_list=ASAN_OPTIONS=detect_leaks=0)
+endif()
 
 # corrmatch_add_test(NAME COMMAND...): a test with that environment.
 function(corrmatch_add_test name)
   add_test(NAME ${name} COMMAND ${ARGN})
-  set_tests_properties(${name} PROPERTIES ENVIRONMENT "${test_environment}" TIMEOUT 900)
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "${test_environment}" TIMEOUT 900
+                       SKIP_REGULAR_EXPRESSION "Skipped: ")
 endfunction()
 
-file(GLOB folders LIST_DIRECTORIES true RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS *)
+file(GLOB folders LIST_DIRECTORIES true RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS
+     * engines/*)
 list(REMOVE_ITEM folders support CMakeLists.txt)
 foreach(folder IN LISTS folders)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
     add_subdirectory(${folder})
   elseif(sources)
-    add_executable(test_${folder} ${sources})
-    target_link_libraries(test_${folder} PRIVATE test_main)
-    corrmatch_add_test(${folder} test_${folder})
+    string(REPLACE / _ name ${folder})
+    add_executable(test_${name} ${sources})
+    target_link_libraries(test_${name} PRIVATE test_main)
+    corrmatch_add_test(${name} test_${name})
   endif()
 endforeach()
+corrmatch_add_test(io_public_files test_io [public])

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from statistics import median
 
-from harness import PROGRAM, SHARED, Run, execute, match, peer, random_pair, row, seeds
+from harness import PROGRAM, Run, execute, match, peer, random_pair, row, seeds
 from plots import drawing
 
 N, DEGREE = 500, 80
@@ -61,7 +61,7 @@ def n_2000() -> None:
 def _beside(rho: float, count: int, *rivals: tuple[object, ...]) -> None:
     """One thread each. Ours is the whole process, and a peer's is its matching alone."""
     pairs = [random_pair(N, DEGREE, rho, seed) for seed in seeds(count)]
-    ours = [match(pair, "--threads", 1, "--time-limit", 300) for pair in pairs]
+    ours = [match(pair, "--threads", 1) for pair in pairs]
     results = {"corrmatch": ours}
     for name, *options in rivals:
         label = " ".join(map(str, (name, *options)))
@@ -97,16 +97,6 @@ def success() -> None:
             axes.plot(list(shares), list(shares.values()), "o-", label=name)
         axes.axvline(OTTER, color="gray", linestyle="--", label="Otter threshold")
         figure.legend(loc="outside upper center", ncols=4)
-
-
-def beside_sketch_58() -> None:
-    if SHARED.exists():
-        _beside(0.58, 7, ("dense-sketch", 0.58))
-
-
-def beside_sketch_55() -> None:
-    if SHARED.exists():
-        _beside(0.55, 5, ("dense-sketch", 0.55))
 
 
 def scaling() -> None:
@@ -150,8 +140,6 @@ BENCHMARKS: list[Callable[[], None]] = [
     scaling,
     memory,
     kernels,
-    beside_sketch_58,
-    beside_sketch_55,
     rho_52,
     rho_50,
 ]

@@ -1,13 +1,12 @@
 """Large graphs: accuracy at each density, real networks, and time and memory against size."""
 
 import os
-import sys
 import threading
 from contextlib import suppress
 from pathlib import Path
 from shutil import rmtree
 
-from harness import SHARED, Run, execute, generate, match, random_pair, row, seeds
+from harness import SHARED, Run, generate, match, random_pair, row, seeds
 from plots import drawing
 
 RANKS = 2
@@ -120,24 +119,6 @@ def scaling() -> None:
     draw(seconds, megabytes)
 
 
-def against_sketch() -> None:
-    """The NumPy and Numba sketch's matching alone, once compiled, against the whole process."""
-    if not SHARED.exists():
-        return
-    script = (
-        "import sys, time; sys.path.insert(0, sys.argv[1]); from grow import *;"
-        "grow(*sparse_pair(2000, 10, 0.9, 0)[:2], 10.0, 0.9);"
-        "A, B, truth = sparse_pair(10**6, 10, 0.9, int(sys.argv[2])); start = time.time();"
-        "found = grow(A, B, 10.0, 0.9)[0]; print(time.time() - start, (found == truth).mean())"
-    )
-    output = execute([sys.executable, "-B", "-c", script, SHARED / "sketches", seeds(1)[0]], 1)[0]
-    seconds, right = map(float, output.split())
-    run = match(random_pair(10**6, 10, 0.9, seeds(1)[0]), ranks=RANKS)
-    row("matcher", "right", "seconds")
-    row("sketch", f"{right:.4f}", f"{seconds:.1f}")
-    row("corrmatch", f"{run.right:.4f}", f"{run.seconds:.1f}")
-
-
 BENCHMARKS = [
     sparse_pairs,
     hard_pairs,
@@ -145,5 +126,4 @@ BENCHMARKS = [
     degree_224,
     real_networks,
     scaling,
-    against_sketch,
 ]

@@ -1,13 +1,12 @@
 """The paper's algorithm: what it solves from true seeds, what each device costs, and its speed."""
 
 import json
-import sys
 from pathlib import Path
 from statistics import mean, median
 from typing import Any
 
 import h5py
-from harness import PROGRAM, SHARED, Run, execute, match, random_pair, row, scratch, seeds
+from harness import PROGRAM, Run, execute, match, random_pair, row, scratch, seeds
 
 SETS = ("--engine", "sets", "--threads", 1)
 EXHAUSTIVE = (*SETS, "--exhaustive", "--seed-length", 2)
@@ -33,19 +32,8 @@ DEVICES = [
     "--sets-membership",
 ]
 
+
 #: Prints the seconds of one candidate in the NumPy sketch, from its graphs to its final match.
-SKETCH = """
-import sys, time
-sys.path.insert(0, sys.argv[1])
-from sets import *
-A, B, truth = correlated_pair(1000, 0.2, 0.8, int(sys.argv[2]))
-known, start = np.arange(8), time.perf_counter()
-first = assign(scores(A, B, known, truth[known], np.random.default_rng(1)))
-refine(first, standardise(A), standardise(B))
-print(time.perf_counter() - start)
-"""
-
-
 def true_seeds(pair: Path, count: int) -> tuple[str, Path]:
     """The option that gives the first pairs of the truth as seeds."""
     lines = (pair / "truth.tsv").read_text().splitlines(keepends=True)
@@ -110,10 +98,6 @@ def one_candidate() -> None:
         with h5py.File(store) as stored:
             ours.append(float(stored["candidates/seconds"][0]))
     row("corrmatch", f"{1000 * median(ours):.1f} ms")
-    if SHARED.exists():
-        command = [sys.executable, "-B", "-c", SKETCH, SHARED / "sketches"]
-        theirs = median(float(execute([*command, seed], threads=1)[0]) for seed in seeds(5))
-        row("NumPy", f"{1000 * theirs:.1f} ms", f"{theirs / median(ours):.1f} times as long")
 
 
 BENCHMARKS = [from_true_seeds, devices, exhaustive, one_candidate]

@@ -1,11 +1,10 @@
 """The sparse engine: random graphs of low degree, thin real networks, and the sketch's time."""
 
-import sys
 from collections.abc import Sequence
 from pathlib import Path
 from statistics import mean, median
 
-from harness import SHARED, Run, execute, generate, match, random_pair, real_pair, row, seeds
+from harness import SHARED, Run, generate, match, random_pair, real_pair, row, seeds
 
 INSTANCES = 10
 #: A run with more right than this has found the match. Failures stay below a tenth of it.
@@ -73,19 +72,4 @@ def networks() -> None:
         alone(name, pair)
 
 
-def against_sketch() -> None:
-    """Our whole process against the sketch's own timing, which omits its start and compilation."""
-    if not SHARED.exists():
-        return
-    output = execute([sys.executable, SHARED / "sketches" / "sparse.py", 500, 4, 0.70, 4], 1)[0]
-    theirs = median(float(line.split()[-2]) for line in output.splitlines()[1:])
-    runs = [match(random_pair(500, 4, 0.70, seed), "--threads", 1) for seed in seeds(INSTANCES)]
-    ours = [run.seconds for run in runs]
-    row(
-        f"sketch {theirs:.1f} s",
-        f"median {median(ours):.3f} s, {theirs / median(ours):.0f} times faster",
-        f"mean {mean(ours):.3f} s, {theirs / mean(ours):.0f} times faster",
-    )
-
-
-BENCHMARKS = [easy, hard, hopeless, sizes, networks, against_sketch]
+BENCHMARKS = [easy, hard, hopeless, sizes, networks]

@@ -36,6 +36,9 @@ struct SearchState {
   std::vector<CandidateRecord> candidates;
   std::vector<Leader> leaders;  ///< Best first.
   double seconds = 0;           ///< Of search, over all launches.
+  /// The candidates before this one are of another order, from a version with other engines. Their
+  /// best matchings still count.
+  std::int64_t inherited = 0;
 };
 
 /// Why a search ended.

@@ -23,6 +23,7 @@ struct Settings {
   std::int64_t alternatives = 0;              ///< The likeliest partners to list for each vertex.
   double min_confidence = 0;                  ///< Rows below this are dropped.
   SetsSettings sets{};
+  std::optional<double> weight_power{};  ///< Of the weights in the objective. By default ½.
 };
 
 /// A named, documented reference to one value.

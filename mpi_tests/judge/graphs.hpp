@@ -6,9 +6,9 @@
 #include <vector>
 
 #include "corrmatch/match.hpp"
-#include "graph/overlap.hpp"
 #include "graph/random.hpp"
 #include "judge/judge.hpp"
+#include "model/worth.hpp"
 
 namespace corrmatch::testing {
 

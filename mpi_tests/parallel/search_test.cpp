@@ -3,7 +3,7 @@
 #include "graph/models.hpp"
 #include "parallel/collective.hpp"
 #include "parallel/world.hpp"
-#include "study/schedule.hpp"
+#include "study/workload.hpp"
 #include "support/catch.hpp"
 #include "support/shell.hpp"
 
@@ -91,22 +91,22 @@ TEST_CASE("all ranks continue a store that one process began") {
 }
 
 TEST_CASE("the ranks of a study run each trial once, with the outcome that it has alone") {
-  study::Schedule schedule;
+  study::Workload workload;
   for (int repetition = 0; repetition < 6; ++repetition) {
     // Cheap and dear trials alternate, so that some ranks run out and the rest is dealt again.
     for (const double rho : {0.95, 0.0}) {
-      schedule.trials.push_back({{"er", "dense", 50, 15, rho}, repetition});
+      workload.trials.push_back({{"er", "dense", 50, 15, rho}, repetition});
     }
   }
-  schedule.settings = {.candidates = 8, .threads = 1};
-  schedule.cancelled = [] { return false; };
-  schedule.on_meeting = [] {};
+  workload.settings = {.candidates = 8, .threads = 1};
+  workload.cancelled = [] { return false; };
+  workload.on_meeting = [] {};
   study::Harvest harvest;
-  CHECK(study::run_trials(schedule, harvest, world()));
+  CHECK(study::run_trials(workload, harvest, world()));
   if (world().rank() != 0) return;
-  CHECK(harvest.ended == schedule.trials.size());
-  for (const study::Trial& trial : schedule.trials) {
-    const auto alone = run_trial(trial, schedule.settings, {}, 1).value_or(study::Outcome{});
+  CHECK(harvest.ended == workload.trials.size());
+  for (const study::Trial& trial : workload.trials) {
+    const auto alone = run_trial(trial, workload.settings, {}, 1).value_or(study::Outcome{});
     CHECK(harvest.outcomes[trial].common_edges == alone.common_edges);
     CHECK(harvest.outcomes[trial].accuracy == alone.accuracy);
   }

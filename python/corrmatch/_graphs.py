@@ -19,7 +19,7 @@ class Labels:
     """What a graph's vertices go by: the user's objects, or else a file's names, or numbers."""
 
     objects: Sequence[Hashable] | None
-    names: Any
+    names: _core.Names
 
     def take(self, vertices: Array) -> list[Any]:
         if self.objects is not None:
@@ -32,7 +32,7 @@ class Graph:
     """A graph in the library's form, which `match` takes with no further conversion."""
 
     def __init__(
-        self, core: Any, notes: list[str], objects: Sequence[Hashable] | None = None
+        self, core: _core.Graph, notes: list[str], objects: Sequence[Hashable] | None = None
     ) -> None:
         self._core = core
         self._labels = Labels(objects, core.names)
@@ -107,7 +107,9 @@ def from_edges(
     return _converted(_core.from_edges(count, ends, directed, weights, (), [], []))
 
 
-def _converted(made: tuple[Any, Any], objects: Sequence[Hashable] | None = None) -> Graph:
+def _converted(
+    made: tuple[_core.Graph, _core.Dropped], objects: Sequence[Hashable] | None = None
+) -> Graph:
     core, dropped = made
     counts = {
         "self-loops dropped": dropped.self_loops,
@@ -209,7 +211,7 @@ def _from_attributed(
     names = [str(label).encode(errors="backslashreplace") for label in labels or ()]
     arcs = has_arcs and directed is not False
 
-    def make(weights: Any) -> Any:
+    def make(weights: Any) -> tuple[_core.Graph, _core.Dropped]:
         return _core.from_edges(vertices, ends, arcs, weights, layers, layer_names.tolist(), names)
 
     # As in a matrix, weights of 1 are none, unless repeated edges add them up.

@@ -66,10 +66,12 @@ def graph_match(
     a, b = graph(searched.a), graph(searched.b)
     if a.weighted != b.weighted:  # The score counts weights that only one graph has.
         a, b = graph(searched.a, weighted=True), graph(searched.b, weighted=True)
+    power = 0.5 if maximize else 1.0  # A least score depends on the weights as they are.
     given = {
+        "weight_power": None if maximize else power,
         "seeds": searched.seeds,
         "start": searched.start,
-        "similarity": searched.s / _unit(searched, a.directed and b.directed),
+        "similarity": searched.s / _unit(searched, a.directed and b.directed, power),
         "threads": max(n_jobs or 0, 0),
     }
     generator = np.random.default_rng(rng)
@@ -149,12 +151,13 @@ def _problem(A: Any, B: Any, AB: Any, BA: Any, S: Any, partial_match: Any, init:
     return _Problem(a, b, ab, ba, s, np.column_stack((in_a, in_b)), start)
 
 
-def _unit(problem: _Problem, directed: bool) -> float:
+def _unit(problem: _Problem, directed: bool, power: float) -> float:
     """What one common edge of average weight adds to `score`. To the library it is worth 1."""
     unit = 1.0 if directed else 2.0
     for layers in (problem.a, problem.b):
-        total = sum(np.abs(layer.data).sum() for layer in layers)
-        unit *= total / sum(layer.count_nonzero() for layer in layers) if total > 0 else 1
+        total = sum((np.abs(layer.data) ** (2 * power)).sum() for layer in layers)
+        count = sum(layer.count_nonzero() for layer in layers)
+        unit *= (total / count) ** (0.5 / power) if total > 0 else 1
     return unit
 
 
@@ -187,7 +190,7 @@ def _reversed(problem: _Problem) -> _Problem:
     """A problem whose greatest score is this one's least.
 
     The larger graph becomes its complement, which shifts all scores alike. Diagonals, which the
-    library drops, become similarity. Weights are squared, because the library takes their roots.
+    library drops, become similarity.
     """
     n, m = problem.shape
     s = problem.s.toarray()
@@ -198,11 +201,8 @@ def _reversed(problem: _Problem) -> _Problem:
         dense[n <= m] = dense[n <= m].max() - dense[n <= m]
         for side, matrix in zip(sides, dense, strict=True):
             np.fill_diagonal(matrix, 0)
-            side.append(_sparse().csr_matrix(matrix * np.abs(matrix)))
-    squared = _Problem(*sides, [], [], problem.s, problem.seeds, problem.start)
-    # Similarity is measured in the squares' unit, so it takes the root of that unit along.
-    s = _sparse().csr_matrix(-s * np.sqrt(_unit(squared, True)))
-    return _Problem(*sides, [], [], s, problem.seeds, problem.start)
+            side.append(_sparse().csr_matrix(matrix))
+    return _Problem(*sides, [], [], _sparse().csr_matrix(-s), problem.seeds, problem.start)
 
 
 def _fields(problem: _Problem, result: Result) -> MatchResult:

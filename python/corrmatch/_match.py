@@ -29,7 +29,7 @@ class Setting(NamedTuple):
 
 @cache
 def _settings() -> dict[str, Setting]:
-    return {name.replace("-", "_"): Setting(*rest) for name, *rest in _core.settings()}
+    return {name.replace("-", "_"): Setting(text, value) for name, text, value in _core.settings()}
 
 
 def settings() -> dict[str, Setting]:
@@ -88,13 +88,12 @@ def match(
     objects_a, objects_b, job.notes = _on_rank_zero(comm, prepare)
     job.seconds_reading = time.perf_counter() - began
     found = job.run()
-    names_a, names_b = found.pop("names")
-    return Result(
-        namers=(Labels(objects_a, names_a).take, Labels(objects_b, names_b).take), **found
-    )
+    names_a, names_b = found["names"]
+    namers = Labels(objects_a, names_a).take, Labels(objects_b, names_b).take
+    return Result(found["rows"], found["alternatives"], namers, found["summary"], found["report"])
 
 
-def _assign(target: Any, values: dict[str, Any]) -> None:
+def _assign(target: _core.Settings, values: dict[str, Any]) -> None:
     """Values go as text, so they obey the rules of the command line."""
     for name, value in values.items():
         if name not in _settings():
@@ -112,7 +111,7 @@ def _assign(target: Any, values: dict[str, Any]) -> None:
     target.validate()
 
 
-def _keep(job: Any, store: Any, resume: bool, checkpoint_seconds: float | None) -> None:
+def _keep(job: _core.Job, store: Any, resume: bool, checkpoint_seconds: float | None) -> None:
     if store is not None:
         job.store, job.resume = os.fsencode(store), resume
     elif resume:

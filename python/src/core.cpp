@@ -7,13 +7,13 @@
 
 #include <tuple>
 
+#include "control/stopwatch.hpp"
 #include "corrmatch/corrmatch.hpp"
 #include "io/draft.hpp"
 #include "io/name_table.hpp"
 #include "io/pairs.hpp"
 #include "io/setting_text.hpp"
 #include "io/summary.hpp"
-#include "search/pace.hpp"
 #include "store/header.hpp"
 
 namespace corrmatch {
@@ -210,7 +210,7 @@ Hooks hooks_of(const Job& job, std::exception_ptr& interrupt) {
       job.progress(now);
     };
   }
-  hooks.cancelled = [&job, clock = search::Stopwatch(), last = 0.0]() mutable {
+  hooks.cancelled = [&job, clock = Stopwatch(), last = 0.0]() mutable {
     if (clock.seconds() < last + seconds_between_signal_checks) return false;
     last = clock.seconds();
     const py::gil_scoped_acquire held;

@@ -1,5 +1,6 @@
 """The manual's examples, the man page and the version."""
 
+import ast
 import gzip
 import re
 import shutil
@@ -8,6 +9,7 @@ import tomllib
 
 import corrmatch
 from conftest import BUILD, SOURCE, command, python_on_ranks, run
+from corrmatch import _core
 
 
 def blocks(page, language):
@@ -48,3 +50,21 @@ def test_one_version():
     assert tomllib.loads((SOURCE / "pyproject.toml").read_text())["project"]["version"] == version
     assert f"\nversion: {version}\n" in (SOURCE / "CITATION.cff").read_text()
     assert f"\n## {version}\n" in (SOURCE / "CHANGELOG.md").read_text()
+
+
+def test_the_stub_declares_what_the_compiled_module_has():
+    def declared(body):
+        nodes = [
+            getattr(node, "target", None) or getattr(node, "targets", [node])[0] for node in body
+        ]
+        names = {getattr(node, "name", None) or getattr(node, "id", "_") for node in nodes}
+        return {name for name in names if not name.startswith("_")}
+
+    def public(thing):
+        return {name for name in vars(thing) if not name.startswith("_")} - {"name", "value"}
+
+    stub = ast.parse((SOURCE / "python/corrmatch/_core.pyi").read_text()).body
+    assert declared(stub) == public(_core)
+    for node in stub:
+        if isinstance(node, ast.ClassDef) and not node.name.startswith("_"):
+            assert declared(node.body) == public(getattr(_core, node.name))

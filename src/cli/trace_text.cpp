@@ -18,12 +18,8 @@ using Json = nlohmann::ordered_json;
 sets::Trace run_trace(const Input& input, const Settings& settings,
                       const std::vector<Pair>& guessed, const Matching& truth) {
   const Problem problem = make_problem(input);
-  std::vector<Pair> true_pairs;
-  for (Vertex u = 0; u < std::ssize(truth); ++u) {
-    if (truth[u] != no_vertex) true_pairs.push_back({u, truth[u]});
-  }
   sets::Trace trace = sets::trace(problem, settings, search::reoriented(problem, guessed),
-                                  search::reoriented(problem, true_pairs));
+                                  search::reoriented(problem, pairs_of(truth)));
   if (!problem.swapped) return trace;
   for (sets::RoundTrace& round : trace.rounds) {
     std::swap(round.sizes[0], round.sizes[1]);

@@ -1,31 +1,24 @@
-// What the search asks of an engine. An engine knows nothing of MPI, files or the terminal.
+// What the search asks of an engine. An engine knows nothing of MPI, files or the terminal, and
+// learns of the input from the model alone. Its long loops call `poll`.
 #pragma once
 
 #include <cstdint>
-#include <functional>
 #include <memory>
 #include <span>
 #include <string>
-#include <string_view>
 #include <vector>
 
+#include "control/poll.hpp"
 #include "corrmatch/settings.hpp"
-#include "graph/problem.hpp"
+#include "graph/random.hpp"
+#include "model/problem.hpp"
 
 namespace corrmatch {
 
 /// A candidate, as its engine sees it.
 struct Candidate {
-  std::int32_t variant = 0;   ///< A schedule, in the engine's own numbering.
+  std::int32_t variant = 0;   ///< In the engine's own numbering.
   std::vector<Pair> seeds{};  ///< Guessed pairs, beside those of `Problem::seeds`.
-};
-
-struct Context {
-  /// Random numbers come from `Random(settings.seed, stream)`. It differs between candidates.
-  std::uint64_t stream = 0;
-  /// Call it every few milliseconds, outside parallel regions. It lets the ranks talk, and throws
-  /// when the candidate is no longer wanted.
-  std::function<void()> poll = [] {};
 };
 
 struct Attempt {
@@ -37,53 +30,57 @@ struct Attempt {
   std::vector<double> note{};
 };
 
-/// Every rank has its own instance, and all receive the same calls of `begin_round` and `observe`.
-/// The constructor is cheap: memory and shared work wait for the first `run` that needs them.
+/// Every rank has its own instance, and all receive the same calls of `next_round` and `observe`.
+/// The constructor is cheap: memory and shared work wait for the first call that needs them.
 class Engine {
  public:
-  Engine() = default;
+  /// The problem and the settings outlive it.
+  Engine(const Problem& problem, const Settings& settings)
+      : problem_(problem), settings_(settings) {}
   Engine(const Engine&) = delete;
   Engine& operator=(const Engine&) = delete;
   virtual ~Engine() = default;
 
-  /// Plans the next round from the earlier ones, and returns its size: 0 when nothing is left.
-  /// The first round is the opening, whose candidates need no guess. Ranks wait for each other
-  /// between rounds, so later rounds should double in size.
-  virtual std::int64_t begin_round(const Context& context) = 0;
-
-  /// One candidate of the current round.
-  virtual Candidate candidate(std::int64_t position) const = 0;
+  /// Plans a round from the earlier ones. It is empty when nothing is left. The first is the
+  /// opening. Ranks wait for each other between rounds, so later rounds should double in size.
+  virtual std::vector<Candidate> next_round() = 0;
 
   /// Initialisation and iteration. The result depends on the problem, the settings and the
   /// arguments alone: not on what this rank ran before, even if `poll` cut that short.
-  virtual Attempt run(const Candidate& candidate, const Context& context) = 0;
+  virtual Attempt run(const Candidate& candidate, Random& random) = 0;
 
   /// Receives each finished candidate in order, whichever rank or launch ran it.
-  virtual void observe(const Candidate& /*candidate*/, std::span<const double> /*note*/,
-                       double /*objective*/) {}
+  virtual void observe(const Candidate& /*candidate*/, std::span<const double> /*note*/) {}
+
+ protected:
+  const Problem& problem_;
+  const Settings& settings_;
 };
 
-/// How an engine suits a problem, found without running or allocating anything large.
-struct Fit {
-  static constexpr int only_when_named = -1;
-
-  /// The engine with the greatest priority goes first. 0: `auto` uses it only as a last resort.
-  int priority = 0;
-  std::int64_t budget = 1;             ///< Its candidates in a default run.
-  double bytes = 0;                    ///< Of working memory.
-  double seconds_each = 0;             ///< An estimate for one candidate on one core.
-  std::vector<std::string> remarks{};  ///< For `plan`.
-  std::string refusal{};               ///< Why it cannot run even when named.
+/// What an engine would need for a problem, found without running or allocating anything large.
+/// Seconds are estimates for one core.
+struct Cost {
+  double bytes = 0;                     ///< Of working memory.
+  double seconds_each = 0;              ///< Of a candidate.
+  std::vector<double> seconds_first{};  ///< Of the first candidates, where those differ.
+  bool endless = true;                  ///< There are more than those.
+  std::vector<std::string> remarks{};   ///< For `plan`.
+  std::string refusal{};                ///< Why it cannot run even when named.
 };
 
-/// `src/engines/NAME/engine.cpp` returns one from `corrmatch::NAME::kind()`, and the build lists
-/// it. The problem and the settings outlive the engine.
-struct EngineKind {
-  std::string_view name;
-  Fit (*fit)(const Problem&, const Settings&);
+/// `src/engines/NAME/engine.cpp` defines one, and `search/selection.cpp` says when it runs.
+struct Algorithm {
+  Cost (*cost)(const Problem&, const Settings&);
   std::unique_ptr<Engine> (*create)(const Problem&, const Settings&);
 };
 
-std::vector<EngineKind> engine_kinds();
+template <class Kind>
+std::unique_ptr<Engine> create_engine(const Problem& problem, const Settings& settings) {
+  return std::make_unique<Kind>(problem, settings);
+}
+
+namespace algorithms {
+extern const Algorithm anneal, dense, hubs, sets, sparse, sprout;
+}
 
 }  // namespace corrmatch

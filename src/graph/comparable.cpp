@@ -2,13 +2,20 @@
 
 namespace corrmatch {
 
-void make_comparable(Graph& a, Graph& b) {
+std::vector<std::string> make_comparable(Graph& a, Graph& b) {
+  std::vector<std::string> notes;
   const bool directed = a.directed && b.directed;
   const bool layered = std::any_of(a.layers.begin(), a.layers.end(), [&](const Layer& layer) {
     return find_layer(b, layer.name) != nullptr;
   });
   for (Graph* graph : {&a, &b}) {
-    if (graph->directed != directed || (!layered && graph->layers.size() > 1)) {
+    const std::string label = graph == &a ? "A" : "B";
+    const bool undirects = graph->directed != directed;
+    const bool merges = !layered && graph->layers.size() > 1;
+    if (undirects) notes.push_back("Only " + label + " is directed, so its direction was dropped.");
+    if (merges)
+      notes.push_back("The graphs share no layer, so the layers of " + label + " were merged.");
+    if (undirects || merges) {
       EdgeList list = edge_list(*graph);
       list.directed = directed;
       if (!layered) list.layers.clear();
@@ -16,6 +23,7 @@ void make_comparable(Graph& a, Graph& b) {
     }
     if (!layered) graph->layers.front().name.clear();
   }
+  return notes;
 }
 
 const Layer* find_layer(const Graph& graph, const std::string& name) {

@@ -1,5 +1,7 @@
 #include "graph/rows.hpp"
 
+#include "graph/matching.hpp"
+
 namespace corrmatch {
 
 Adjacency merge_rows(std::vector<std::uint32_t> offsets, std::vector<Vertex> targets,
@@ -33,6 +35,31 @@ Adjacency merge_rows(std::vector<std::uint32_t> offsets, std::vector<Vertex> tar
   targets.resize(kept);
   if (!weights.empty()) weights.resize(kept);
   return {std::move(offsets), std::move(targets), std::move(weights)};
+}
+
+std::vector<Vertex> by_degree(const Adjacency& graph, std::span<const Pair> pairs,
+                              Vertex Pair::*side) {
+  std::vector<Vertex> vertices = free_vertices(graph.size(), pairs, side);
+  std::ranges::stable_sort(vertices, std::greater{}, [&](Vertex u) { return graph.degree(u); });
+  return vertices;
+}
+
+Adjacency induced(const Adjacency& graph, const std::vector<Vertex>& members) {
+  const Matching positions = inverse(members, graph.size());
+  return make_rows(static_cast<Vertex>(members.size()), !graph.weights.empty(),
+                   [&](const auto& emit) {
+                     for (const Vertex u : members) {
+                       for_each_arc(graph, u, [&](Vertex x, float weight) {
+                         if (positions[x] != no_vertex) emit(positions[u], positions[x], weight);
+                       });
+                     }
+                   });
+}
+
+Vertex common_neighbours(const Adjacency& a, const Adjacency& b, const Matching& matching,
+                         Pair pair) {
+  const auto is_common = [&](Vertex x) { return b.find(pair.b, matching[x]) >= 0; };
+  return static_cast<Vertex>(std::ranges::count_if(a.neighbours(pair.a), is_common));
 }
 
 }  // namespace corrmatch

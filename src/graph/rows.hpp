@@ -1,4 +1,4 @@
-// Building compressed rows from entries in any order.
+// Compressed rows: building them from entries in any order, and the everyday questions.
 #pragma once
 
 #include <algorithm>
@@ -30,5 +30,39 @@ Adjacency make_rows(Vertex rows, bool weighted, const Entries& entries) {
   offsets.pop_back();
   return merge_rows(std::move(offsets), std::move(targets), std::move(weights));
 }
+
+/// Calls `visit(target, weight)` for each entry of a row.
+template <class Visit>
+void for_each_arc(const Adjacency& rows, Vertex u, const Visit& visit) {
+  for (auto arc = rows.offsets[u]; arc < rows.offsets[u + 1]; ++arc) {
+    visit(rows.targets[arc], rows.weight(arc));
+  }
+}
+
+/// The weight at (u, v), or 0.
+inline float entry(const Adjacency& rows, Vertex u, Vertex v) {
+  const std::int64_t arc = rows.find(u, v);
+  return arc < 0 ? 0.0F : rows.weight(arc);
+}
+
+inline double mean_degree(const Adjacency& graph) {
+  return static_cast<double>(graph.arcs()) / std::max(graph.size(), 1);
+}
+
+/// The share of the pairs of vertices that are joined.
+inline double density(const Adjacency& graph) {
+  return mean_degree(graph) / std::max(graph.size() - 1, 1);
+}
+
+/// The vertices that are in none of `pairs`, by falling degree. Ties keep their order.
+std::vector<Vertex> by_degree(const Adjacency& graph, std::span<const Pair> pairs = {},
+                              Vertex Pair::*side = &Pair::a);
+
+/// The graph among `members`, numbered by their positions there.
+Adjacency induced(const Adjacency& graph, const std::vector<Vertex>& members);
+
+/// The neighbours of `pair.a` whose partners are neighbours of `pair.b`.
+Vertex common_neighbours(const Adjacency& a, const Adjacency& b, const Matching& matching,
+                         Pair pair);
 
 }  // namespace corrmatch

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "graph/overlap.hpp"
+#include "graph/matching.hpp"
 
 namespace corrmatch::judge {
 
@@ -28,7 +28,7 @@ std::vector<ScoredPair> list_alternatives(const Overlay& overlay, const Peers& p
     offer(overlay.matching[u], confidence[u]);
     if (!overlay.given[u]) {
       for (const Vertex y : equals.neighbours(u)) offer(y, confidence[u]);
-      for (const auto [y, probability] : posterior.rivals[u]) offer(y, trust[u] * probability);
+      for (const auto [y, probability] : posterior.others[u]) offer(y, trust[u] * probability);
       // No neighbour voted for the rest, and any of them is as good as another.
       for (std::size_t i = 0; i < open.size() && std::ssize(row) < count; ++i) offer(open[i], 0);
     }

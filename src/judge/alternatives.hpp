@@ -8,7 +8,7 @@
 namespace corrmatch::judge {
 
 /// `count` partners for each row, or all of B if it has fewer, likeliest first. A row's own partner
-/// wins ties. A seed has no other. `trust` scales the rivals as it scaled `confidence`.
+/// wins ties. A seed has no other. `trust` scales the others as it scaled `confidence`.
 std::vector<ScoredPair> list_alternatives(const Overlay& overlay, const Peers& peers,
                                           const Posterior& posterior,
                                           const std::vector<float>& trust,

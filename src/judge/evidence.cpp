@@ -156,7 +156,7 @@ std::vector<float> explained(const Overlay& overlay, const Selection& selection,
   const Traits& traits = overlay.traits;
   std::vector<float> sums(a.size());
   for (Vertex u = 0; u < a.size(); ++u) sums[u] = weighing.common[u] > 0 ? traits.evenness : 0;
-  if (traits.model_like) return sums;
+  if (overlay.like_model()) return sums;
   const Discount discount(weighing.table);
   for (Vertex u = 0; u < a.size(); ++u) {
     if (weighing.common[u] == 0) continue;
@@ -256,8 +256,8 @@ Weighing weigh(const Overlay& overlay, const std::vector<bool>& chosen) {
     table.b += 0.5 * rows[u].b;
     table.both += 0.5 * weighing.common[u];
   }
-  if (!overlay.traits.model_like && table.both > 0) {
-    const double whole = density(overlay.problem.a.skeleton) * density(overlay.problem.b.skeleton);
+  if (!overlay.like_model() && table.both > 0) {
+    const double whole = overlay.problem.profile.a.density * overlay.problem.profile.b.density;
     weighing.crowding = std::log(table.a * table.b / (table.pairs * table.pairs) / whole) / 2;
   }
   weighing.from_grades = weigh_grades(grades, weighing);

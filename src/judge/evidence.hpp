@@ -8,9 +8,9 @@
 #include <vector>
 
 #include "corrmatch/judgement.hpp"
-#include "graph/problem.hpp"
-#include "judge/prior.hpp"
 #include "judge/traits.hpp"
+#include "model/prior_fit.hpp"
+#include "model/problem.hpp"
 
 namespace corrmatch::judge {
 
@@ -21,10 +21,12 @@ struct Overlay {
   const Problem& problem;
   const Matching& matching;
   Traits traits;
-  Prior prior;
+  PriorFit prior;
   std::vector<bool> given;          ///< For each row: it is one of the user's seeds.
   std::vector<std::int32_t> image;  ///< For each arc of A, its arc in B, or -1.
 
+  /// No edge is more expected than another.
+  bool like_model() const { return problem.profile.like_model; }
   /// The mean expectedness of an arc of A and an arc of B.
   float expected(std::size_t in_a, std::size_t in_b) const {
     return (traits.a.expected(in_a) + traits.b.expected(in_b)) / 2;

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "graph/overlap.hpp"
+#include "model/worth.hpp"
 
 namespace corrmatch::judge {
 namespace {
@@ -29,10 +29,10 @@ Estimate share(double value, double trials, double doubt) {
 Table detailed_table(const Problem& problem, const Matching& matching) {
   const Matching holders = inverse(matching, problem.b.size());
   const double size = problem.a.size();
-  Table table{.pairs = std::ssize(problem.terms) * size * (size - 1) / 2,
+  Table table{.pairs = std::ssize(problem.objective.terms) * size * (size - 1) / 2,
               .a = static_cast<double>(problem.a.edges()),
               .both = static_cast<double>(worth(problem, matching).overlap)};
-  for (const Term& term : problem.terms) {
+  for (const Term& term : problem.objective.terms) {
     for (const Vertex v : matching) {
       for (const Vertex y : term.b.neighbours(v)) table.b += holders[y] != no_vertex ? 0.5 : 0;
     }
@@ -62,9 +62,8 @@ std::vector<Evidence> list_evidence(const Overlay& overlay, const Finding& findi
       std::count_if(confidence.begin(), confidence.end(), [](float c) { return c >= sure; });
   std::vector<Evidence> list{
       {"log_likelihood_ratio", whole.log_ratio,
-       fmt::format(
-           "The match is worth {:.0f} nats against independent {}.", whole.log_ratio,
-           overlay.traits.model_like ? "random graphs" : "graphs with such hubs and clusters")},
+       fmt::format("The match is worth {:.0f} nats against independent {}.", whole.log_ratio,
+                   overlay.like_model() ? "random graphs" : "graphs with such hubs and clusters")},
       {"log_matchings", whole.log_choices,
        fmt::format(
            "The best of all matchings can reach {:.0f} by chance{}.", whole.log_choices,
@@ -110,11 +109,11 @@ std::vector<std::string> advise(const Problem& problem, Verdict verdict, const T
   }
   advice.emplace_back(problem.seeds.empty() ? "Give known pairs with --seeds: a few often suffice."
                                             : "Check the seeds, and give more of them.");
-  if (problem.similarity.arcs() == 0) {
+  if (problem.prior.evidence.empty()) {
     advice.emplace_back(
         "Give what you know of the vertices, such as names or types, with --similarity.");
   }
-  if (problem.terms.size() == 1 && !problem.a.weighted) {
+  if (problem.objective.terms.size() == 1 && !problem.a.weighted) {
     advice.emplace_back("If the edges have direction or weights, use --directed or --weighted.");
   }
   advice.emplace_back(
@@ -139,8 +138,9 @@ Judgement explain(const Overlay& overlay, const Finding& finding, double common_
              finding.whole.evidence() + finding.slack < significance) {
     estimate_noise(finding.part->table, 0, judgement);
   } else {
-    estimate_noise(problem.terms.size() == 1 ? table : detailed_table(problem, overlay.matching),
-                   table.both > 0 ? 1 - common_edges / table.both : 0, judgement);
+    estimate_noise(
+        problem.objective.terms.size() == 1 ? table : detailed_table(problem, overlay.matching),
+        table.both > 0 ? 1 - common_edges / table.both : 0, judgement);
   }
   judgement.evidence = list_evidence(overlay, finding, confidence);
   judgement.advice = advise(problem, finding.verdict, table);

@@ -19,7 +19,8 @@ constexpr double least_cost = 0.5;
 /// Dismisses most failed candidates on model graphs without reading the matching.
 bool hopeless(const Problem& problem, std::int64_t overlap) {
   if (overlap == 0) return true;
-  if (!problem.model_like || !problem.plain() || problem.a.size() != problem.b.size()) return false;
+  if (!problem.profile.like_model || !problem.plain() || problem.a.size() != problem.b.size())
+    return false;
   const double size = problem.a.size();
   const Table table{size * (size - 1) / 2, static_cast<double>(problem.a.edges()),
                     static_cast<double>(problem.b.edges()), static_cast<double>(overlap)};
@@ -39,7 +40,7 @@ std::vector<float> ignorance(const Overlay& overlay) {
 /// bears.
 bool is_isomorphism(const Overlay& overlay, const Table& table) {
   const Problem& problem = overlay.problem;
-  if (!table.identical() || problem.a.size() != problem.b.size() || problem.similarity.arcs() > 0)
+  if (!table.identical() || problem.a.size() != problem.b.size() || !problem.prior.evidence.empty())
     return false;
   const auto in_a = exact_labels(problem, false);
   const auto in_b = exact_labels(problem, true);
@@ -52,8 +53,8 @@ bool is_isomorphism(const Overlay& overlay, const Table& table) {
 /// Without noise only symmetry is in doubt.
 Posterior certainty(const Overlay& overlay, const Table& table, Vertex alternatives) {
   const std::size_t rows = overlay.matching.size();
-  return {std::vector<float>(rows, 1), std::vector<std::vector<Rival>>(alternatives > 0 ? rows : 0),
-          table.both};
+  return {std::vector<float>(rows, 1),
+          std::vector<std::vector<Alternative>>(alternatives > 0 ? rows : 0), table.both};
 }
 
 /// Keeps the verdict from contradicting the rows. A match is not `matched` when swaps undo most of
@@ -71,7 +72,7 @@ void reconcile(Finding& finding, const Overlay& overlay, bool exact,
   }
   if (finding.verdict == Verdict::no_match && 2 * right > rows) {
     finding.verdict = exact ? Verdict::matched : Verdict::partial;
-  } else if (finding.verdict == Verdict::matched && 2 * kept < rows && !overlay.traits.model_like) {
+  } else if (finding.verdict == Verdict::matched && 2 * kept < rows && !overlay.like_model()) {
     finding.verdict = Verdict::partial;
   }
 }
@@ -82,7 +83,7 @@ Verdict standing(const Problem& problem, const Matching& matching, std::int64_t 
   if (hopeless(problem, overlap)) return Verdict::no_match;
   const Verdict verdict = find_verdict(Overlay(problem, matching)).verdict;
   // The engines can finish a model instance, so a part of one is no reason to stop.
-  return problem.model_like && verdict == Verdict::partial ? Verdict::no_match : verdict;
+  return problem.profile.like_model && verdict == Verdict::partial ? Verdict::no_match : verdict;
 }
 
 Assessment assess(const Problem& problem, const Matching& matching,
@@ -93,8 +94,7 @@ Assessment assess(const Problem& problem, const Matching& matching,
   const bool exact = is_isomorphism(overlay, table);
   const Vertex alternatives = std::min<std::int64_t>(settings.alternatives, problem.b.size());
   Assessment result;
-  if (overlay.traits.model_like && finding.verdict == Verdict::no_match && !exact &&
-      alternatives == 0) {
+  if (overlay.like_model() && finding.verdict == Verdict::no_match && !exact && alternatives == 0) {
     result.confidence = ignorance(overlay);
     result.judgement = explain(overlay, finding, table.both, result.confidence);
     return result;

@@ -6,7 +6,7 @@
 
 #include "corrmatch/judgement.hpp"
 #include "corrmatch/settings.hpp"
-#include "graph/problem.hpp"
+#include "model/problem.hpp"
 
 namespace corrmatch::judge {
 

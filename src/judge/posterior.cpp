@@ -5,7 +5,7 @@
 #include <limits>
 
 #include "graph/random.hpp"
-#include "judge/swaps.hpp"
+#include "judge/likelihood.hpp"
 
 namespace corrmatch::judge {
 namespace {
@@ -22,32 +22,34 @@ constexpr float extreme = 80;
 /// A match that melts under sampling keeps this much of its log odds.
 constexpr double least_beta = 0.1;
 /// A visit, and each exponential in it, cost about as much as this many votes.
-constexpr std::int64_t visit_cost = 64;
+constexpr std::int64_t visit_cost = 44;
 constexpr std::int64_t option_cost = 4;
 
 /// The votes after which no new sweep starts. They follow the engines' own cost: vertices times
 /// arcs on small graphs, and linear on large ones.
 double budget(const Problem& problem) {
   const double arcs = problem.a.skeleton.arcs() + problem.b.skeleton.arcs();
-  return std::min(2e5 + problem.a.size() * arcs, 3e7) + 2 * arcs;
+  return std::min(3e5 + 1.5 * problem.a.size() * arcs, 4e7) + 3 * arcs;
 }
 
 class Sampler {
  public:
-  Sampler(const Overlay& overlay, const Weighing& whole, const Peers& peers, Vertex rivals,
+  Sampler(const Overlay& overlay, const Weighing& whole, const Peers& peers, Vertex others,
           std::uint64_t seed)
       : overlay_(overlay),
         peers_(peers),
-        swaps_(overlay, whole),
+        likelihood_(overlay, whole),
+        swaps_(likelihood_.swaps()),
+        table_(whole.table),
         rows_(overlay.problem.a.size()),
         is_watched_(overlay.problem.b.size()),
-        most_rivals_(rivals),
+        most_others_(others),
         random_(seed, 0) {
     // In the model, the likelihood ratios of a row's false partners sum to n on average.
     const float needed = std::log(overlay.problem.b.size()) + settled;
-    const bool may_sleep = overlay.traits.model_like && rivals == 0;
+    const bool may_sleep = overlay.like_model() && others == 0;
     for (Vertex y = 0; y < overlay.problem.b.size(); ++y) {
-      const Vertex u = swaps_.holder(y);
+      const Vertex u = swaps_.owner(y);
       const float slack = may_sleep && u != no_vertex ? whole.ratios[u] - needed : 0;
       if (slack > 0) {
         rows_[u].wakes_below = swaps_.support(y) - slack;
@@ -55,19 +57,19 @@ class Sampler {
         watch(y);
       }
     }
-    posterior_.rivals.resize(rivals > 0 ? rows_.size() : 0);
+    posterior_.others.resize(others > 0 ? rows_.size() : 0);
   }
 
   Posterior run() && {
-    const double first_odds = swaps_.table().log_odds_ratio();
+    const double first_odds = table_.log_odds_ratio();
     double total = 0;
     for (int number = 0; number < most_sweeps && work() < budget(overlay_.problem); ++number) {
       // Later sweeps count for more, because the first ones remember the optimum.
       const float weight = number + 1;
-      const double drift = swaps_.table().log_odds_ratio() - first_odds;
-      beta_ = std::max(least_beta, 1 + drift / swaps_.mean_odds());
+      const double drift = table_.log_odds_ratio() - first_odds;
+      beta_ = std::max(least_beta, 1 + drift / likelihood_.mean_odds());
       const std::int64_t visits = sweep(number, weight);
-      posterior_.common_edges += weight * swaps_.table().both;
+      posterior_.common_edges += weight * table_.both;
       total += weight;
       if (visits == 0) break;
       if (number == 0) usual_cost_ = 2.0 * work() / visits;
@@ -76,9 +78,10 @@ class Sampler {
     posterior_.among_peers.reserve(rows_.size());
     for (const Row& row : rows_)
       posterior_.among_peers.push_back(std::max(1 - row.doubt / total, 0.0));
-    for (std::size_t u = 0; u < posterior_.rivals.size(); ++u) {
-      const double seen = std::max(rows_[u].rival_mass, std::numeric_limits<float>::min());
-      for (Rival& rival : posterior_.rivals[u]) rival.probability *= rows_[u].doubt / total / seen;
+    for (std::size_t u = 0; u < posterior_.others.size(); ++u) {
+      const double seen = std::max(rows_[u].other_mass, std::numeric_limits<float>::min());
+      for (Alternative& other : posterior_.others[u])
+        other.probability *= rows_[u].doubt / total / seen;
     }
     return std::move(posterior_);
   }
@@ -89,7 +92,7 @@ class Sampler {
     float outside = 0;           ///< At its last visit, the chance of a partner that is no peer.
     float doubt = 0;             ///< The weighted sum of that over the sweeps.
     float cost = 0;              ///< Of its last visit.
-    float rival_mass = 0;        ///< All that `note_rivals` saw.
+    float other_mass = 0;        ///< All that `note_others` saw.
   };
 
   /// A partner that the visited row could take, and the odds of that against staying.
@@ -98,9 +101,11 @@ class Sampler {
     double odds;
   };
 
-  std::int64_t work() const { return work_ + swaps_.work(); }
+  std::int64_t work() const { return work_ + swaps_.steps(); }
 
-  double odds_of(float change) const { return std::exp(std::min(beta_ * change, extreme)); }
+  double odds_of(double change) const {
+    return std::exp(std::min(beta_ * static_cast<float>(change), extreme));
+  }
 
   void watch(Vertex y) {
     if (!is_watched_[y]) watched_.push_back(y);
@@ -108,7 +113,7 @@ class Sampler {
   }
 
   bool awake(Vertex y) const {
-    return swaps_.holder(y) != no_vertex && swaps_.support(y) < rows_[swaps_.holder(y)].wakes_below;
+    return swaps_.owner(y) != no_vertex && swaps_.support(y) < rows_[swaps_.owner(y)].wakes_below;
   }
 
   /// Visits the rows that are awake, and returns how many. The first sweep only looks. Later ones
@@ -118,17 +123,17 @@ class Sampler {
     std::int64_t visits = 0;
     for (std::size_t i = 0, count = watched_.size(); i < count; ++i) {
       if (!awake(watched_[i])) continue;
-      const Vertex u = swaps_.holder(watched_[i]);
+      const Vertex u = swaps_.owner(watched_[i]);
       if (number > 0 &&
           (number + i) % static_cast<std::size_t>(1 + rows_[u].cost / usual_cost_) != 0)
         continue;
       visit(u);
-      if (most_rivals_ > 0) note_rivals(u, weight);
+      if (most_others_ > 0) note_others(u, weight);
       if (number > 0) move(u, draw());
       ++visits;
     }
     for (const Vertex y : watched_) {
-      const Vertex u = swaps_.holder(y);
+      const Vertex u = swaps_.owner(y);
       if (u != no_vertex) rows_[u].doubt += weight * rows_[u].outside;
     }
     work_ += option_cost * std::ssize(watched_);
@@ -155,7 +160,7 @@ class Sampler {
     double outside = peers_.contains(u, v) ? 0 : 1;
     const double other_peers = peers_.count(u) - 1 + outside;
     for (const auto [y, change] :
-         swaps_.options(u, -(most_rivals_ > 0 ? extreme : negligible) / beta_)) {
+         swaps_.options(u, (most_others_ > 0 ? extreme : negligible) / beta_, true)) {
       choices_.push_back({y, odds_of(change)});
       leaving += choices_.back().odds;
       if (!peers_.contains(u, y)) outside += choices_.back().odds;
@@ -175,26 +180,28 @@ class Sampler {
     row.wakes_below = slack > 0 ? own - slack / beta_ : always;
   }
 
-  /// Keeps some more rivals than were asked for, since their order changes between visits.
-  void note_rivals(Vertex u, float weight) {
-    std::vector<Rival>& rivals = posterior_.rivals[u];
-    rows_[u].rival_mass += weight * elsewhere_ / total_;
-    const auto less_likely = [](Rival r, Rival s) { return r.probability < s.probability; };
+  /// Keeps some more others than were asked for, since their order changes between visits.
+  void note_others(Vertex u, float weight) {
+    std::vector<Alternative>& others = posterior_.others[u];
+    rows_[u].other_mass += weight * elsewhere_ / total_;
+    const auto less_likely = [](Alternative r, Alternative s) {
+      return r.probability < s.probability;
+    };
     for (const Choice choice : choices_) {
       if (peers_.contains(u, choice.partner)) continue;
-      const Rival rival{choice.partner, static_cast<float>(weight * choice.odds / total_)};
-      rows_[u].rival_mass += rival.probability;
-      const auto same = std::find_if(rivals.begin(), rivals.end(),
-                                     [&](Rival r) { return r.partner == rival.partner; });
-      if (same != rivals.end()) {
-        same->probability += rival.probability;
-      } else if (std::ssize(rivals) < 2 * (most_rivals_ + std::int64_t{4})) {
-        rivals.push_back(rival);
+      const Alternative other{choice.partner, static_cast<float>(weight * choice.odds / total_)};
+      rows_[u].other_mass += other.probability;
+      const auto same = std::find_if(others.begin(), others.end(),
+                                     [&](Alternative r) { return r.partner == other.partner; });
+      if (same != others.end()) {
+        same->probability += other.probability;
+      } else if (std::ssize(others) < 2 * (most_others_ + std::int64_t{4})) {
+        others.push_back(other);
       } else {
-        Rival& least = *std::min_element(rivals.begin(), rivals.end(), less_likely);
-        least = std::max(least, rival, less_likely);
+        Alternative& least = *std::min_element(others.begin(), others.end(), less_likely);
+        least = std::max(least, other, less_likely);
       }
-      work_ += std::ssize(rivals);
+      work_ += std::ssize(others);
     }
   }
 
@@ -218,18 +225,27 @@ class Sampler {
 
   void move(Vertex u, Vertex y) {
     if (y == swaps_.partner(u)) return;
-    for (const Vertex row : {u, swaps_.holder(y)}) {
+    for (const Vertex row : {u, swaps_.owner(y)}) {
       if (row != no_vertex) rows_[row].wakes_below = always;
     }
     watch(y);
-    for (const Vertex weakened : swaps_.move(u, y)) {
+    weakened_.clear();
+    swaps_.move(u, y, [&](Vertex far, int sign) {
+      table_.both += sign;
+      if (sign < 0) weakened_.push_back(far);
+    });
+    // Partners that were free may bring more edges than the table has counted.
+    table_.b = std::max(table_.b, table_.both);
+    for (const Vertex weakened : weakened_) {
       if (awake(weakened)) watch(weakened);
     }
   }
 
   const Overlay& overlay_;
   const Peers& peers_;
-  Swaps swaps_;
+  Likelihood likelihood_;
+  refine::Swaps<Likelihood> swaps_;
+  Table table_;  ///< Of the present sample.
   Posterior posterior_;
   std::vector<Row> rows_;
   std::vector<bool> is_watched_;
@@ -237,20 +253,21 @@ class Sampler {
       watched_;                ///< The vertices of B that have been free, or held by a waking row.
   std::vector<Choice> loose_;  ///< With running sums as odds.
   std::vector<Choice> choices_;
+  std::vector<Vertex> weakened_;
   double elsewhere_ = 0;  ///< The odds of all swaps without a vote.
   double total_ = 1;
   double usual_cost_ = 1;
   float beta_ = 1;  ///< Scales all log odds, as the estimate of the noise changes.
   std::int64_t work_ = 0;
-  Vertex most_rivals_;
+  Vertex most_others_;
   Random random_;
 };
 
 }  // namespace
 
 Posterior sample_posterior(const Overlay& overlay, const Weighing& whole, const Peers& peers,
-                           Vertex rivals, std::uint64_t seed) {
-  return Sampler(overlay, whole, peers, rivals, seed).run();
+                           Vertex others, std::uint64_t seed) {
+  return Sampler(overlay, whole, peers, others, seed).run();
 }
 
 }  // namespace corrmatch::judge

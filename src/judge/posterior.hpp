@@ -14,7 +14,7 @@
 
 namespace corrmatch::judge {
 
-struct Rival {
+struct Alternative {
   Vertex partner = no_vertex;
   float probability = 0;
 };
@@ -23,13 +23,13 @@ struct Posterior {
   /// For each row, the probability that its true partner is one of its peers.
   std::vector<float> among_peers;
   /// For each row, its likeliest partners outside its peers, in no order. Empty unless asked for.
-  std::vector<std::vector<Rival>> rivals;
+  std::vector<std::vector<Alternative>> others;
   /// The mean number of common edges of the skeletons.
   double common_edges = 0;
 };
 
 /// The matching is whole. The work is bounded by the size of the graphs, and repeats for one seed.
 Posterior sample_posterior(const Overlay& overlay, const Weighing& whole, const Peers& peers,
-                           Vertex rivals, std::uint64_t seed);
+                           Vertex others, std::uint64_t seed);
 
 }  // namespace corrmatch::judge

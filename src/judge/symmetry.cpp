@@ -144,16 +144,18 @@ class Refinement {
 Colours first_colours(const Overlay& overlay, const Weighing& whole, bool of_b) {
   const Problem& problem = overlay.problem;
   Colours colours((of_b ? problem.b : problem.a).size(), scramble(1));
-  const Adjacency& scores = problem.similarity;
-  for (Vertex u = 0; u < scores.size() && scores.arcs() > 0; ++u) {
-    for (auto arc = scores.offsets[u]; arc < scores.offsets[u + 1]; ++arc) {
-      const Vertex v = scores.targets[arc];
+  const PairScores& evidence = problem.prior.evidence;
+  std::vector<Vertex> partners;
+  for (Vertex u = 0; u < problem.a.size() && !evidence.empty(); ++u) {
+    partners.clear();
+    evidence.nominate(u, partners);
+    for (const Vertex v : partners) {
       const std::uint64_t other = of_b ? u : v;
-      const auto score = std::bit_cast<std::uint32_t>(scores.weight(arc));
+      const auto score = std::bit_cast<std::uint32_t>(evidence.score(u, v));
       if (score != 0) colours[of_b ? v : u] += scramble(other << 32 | score);
     }
   }
-  const bool large_model = overlay.traits.model_like && problem.a.size() > large;
+  const bool large_model = overlay.like_model() && problem.a.size() > large;
   for (Vertex u = 0; u < problem.a.size(); ++u) {
     if (overlay.given[u] || (large_model && whole.common[u] >= rigid_degree)) {
       colours[of_b ? overlay.matching[u] : u] = pinned;

@@ -7,6 +7,7 @@
 #include <unordered_map>
 
 #include "graph/random.hpp"
+#include "model/closure.hpp"
 
 namespace corrmatch::judge {
 namespace {
@@ -15,18 +16,10 @@ namespace {
 constexpr std::size_t most_grades = 32;
 /// Quantiles need no more weights than this.
 constexpr std::int64_t sampled_weights = 4096;
-/// Neighbours that are tested for a triangle with each edge. This keeps dense graphs linear.
-constexpr Vertex sampled_neighbours = 32;
 
-/// And those that are tested as the far corner of a square.
-constexpr Vertex sampled_corners = 8;
-/// Edges that decide between triangles and squares, and the mean chance by which squares must win.
-constexpr Vertex sampled_edges = 128;
-constexpr double least_squares = 0.02;
-/// Small graphs with hubs pass for random ones with the engines. Here they must not.
-constexpr double most_dispersion = 1.4;
-
-bool labelled(const Problem& problem) { return problem.terms.size() > 1 || problem.a.weighted; }
+bool labelled(const Problem& problem) {
+  return problem.objective.terms.size() > 1 || problem.objective.weighted();
+}
 
 /// Hashes, for each arc of the skeleton, `code(rows)(weight)` over the terms that have it.
 template <class Code>
@@ -34,7 +27,7 @@ std::vector<std::uint64_t> labels(const Problem& problem, bool of_b, const Code&
   const Adjacency& skeleton = (of_b ? problem.b : problem.a).skeleton;
   std::vector<std::uint64_t> result(skeleton.arcs());
   std::uint64_t number = 0;
-  for (const Term& term : problem.terms) {
+  for (const Term& term : problem.objective.terms) {
     const Adjacency& rows = of_b ? term.b : term.a;
     const auto code_of = code(rows);
     ++number;
@@ -64,7 +57,7 @@ std::vector<float> quantiles(const Adjacency& rows, int bins) {
 
 /// The commonest labels get grades of their own, and the rest share grade 0.
 void grade_edges(const Problem& problem, Traits& traits) {
-  const int bins = std::max(2, 8 / static_cast<int>(problem.terms.size()));
+  const int bins = std::max(2, 8 / static_cast<int>(problem.objective.terms.size()));
   const auto bin = [&](const Adjacency& rows) {
     return [limits = quantiles(rows, bins)](float weight) -> std::uint32_t {
       return std::lower_bound(limits.begin(), limits.end(), weight) - limits.begin();
@@ -86,68 +79,9 @@ void grade_edges(const Problem& problem, Traits& traits) {
   for (const auto label : of_b) traits.b.grades.push_back(grades[label]);
 }
 
-/// The chances that an edge arose from the degrees, as in the configuration model, or by closing a
-/// triangle or a square. `turn_to(u)` comes before any question about an edge (u, x).
-class Closure {
- public:
-  explicit Closure(const Adjacency& graph) : graph_(graph), marks_(graph.size(), no_vertex) {}
-
-  void turn_to(Vertex u) {
-    u_ = u;
-    for (const Vertex x : graph_.neighbours(u)) marks_[x] = u;
-  }
-  float by_degree(Vertex x) const { return std::min(product(x) / graph_.arcs(), 1.0F); }
-  float by_triangle(Vertex x) const { return common_neighbours(x) / std::sqrt(product(x)); }
-  float by_square(Vertex x) const {
-    const auto row = graph_.neighbours(x);
-    float squares = 0;
-    int tested = 0;
-    for (std::size_t i = 0; i < row.size(); i += (row.size() - 1) / sampled_corners + 1) {
-      if (row[i] == u_) continue;
-      squares += std::max(common_neighbours(row[i]) - 1, 0.0F);
-      ++tested;
-    }
-    return squares / std::max(tested, 1) / graph_.degree(u_);
-  }
-
- private:
-  float product(Vertex x) const { return static_cast<float>(graph_.degree(u_)) * graph_.degree(x); }
-
-  float common_neighbours(Vertex x) const {
-    const auto row = graph_.neighbours(x);
-    const std::size_t stride = (row.size() - 1) / sampled_neighbours + 1;
-    int tested = 0;
-    int found = 0;
-    for (std::size_t i = 0; i < row.size(); i += stride, ++tested) found += marks_[row[i]] == u_;
-    return static_cast<float>(found * row.size()) / tested;
-  }
-
-  const Adjacency& graph_;
-  std::vector<Vertex> marks_;
-  Vertex u_ = no_vertex;
-};
-
-/// Whether the graph is clustered without triangles, as two-mode networks and lattices are.
-bool clusters_by_squares(const Adjacency& graph) {
-  Closure closure(graph);
-  double degree = 0;
-  double triangle = 0;
-  double square = 0;
-  int edges = 0;
-  for (Vertex u = 0; u < graph.size(); u += graph.size() / sampled_edges + 1) {
-    if (graph.degree(u) == 0) continue;
-    const Vertex x = graph.neighbours(u)[u % graph.degree(u)];
-    closure.turn_to(u);
-    degree += closure.by_degree(x);
-    triangle += closure.by_triangle(x);
-    square += closure.by_square(x);
-    ++edges;
-  }
-  return square > degree + 10 * triangle + 2 + least_squares * edges;
-}
-
-void expect_edges(const Adjacency& graph, bool squares, EdgeTraits& traits) {
-  const float usual = density(graph);
+void expect_edges(const Adjacency& graph, const Shape& shape, EdgeTraits& traits) {
+  const bool squares = shape.clusters_by_squares;
+  const auto usual = static_cast<float>(shape.density);
   traits.expectedness.resize(graph.arcs());
   traits.clustering.resize(graph.size());
   Closure closure(graph);
@@ -167,26 +101,13 @@ void expect_edges(const Adjacency& graph, bool squares, EdgeTraits& traits) {
   }
 }
 
-/// The variance of the degrees, as a multiple of a random graph's.
-double dispersion(const Adjacency& graph) {
-  const double mean = mean_degree(graph);
-  double squares = 0;
-  for (Vertex u = 0; u < graph.size(); ++u)
-    squares += (graph.degree(u) - mean) * (graph.degree(u) - mean);
-  return squares > 0 ? squares / (graph.size() * mean * (1 - density(graph))) : 0;
-}
-
 /// The divergence of the degrees from the binomial law, less a nat for each degree that occurs.
-double evenness(const Adjacency& graph) {
+double evenness(const Adjacency& graph, const Shape& shape) {
   const double others = graph.size() - 1;
-  const double mean = mean_degree(graph);
-  if (mean <= 0 || mean >= others || dispersion(graph) >= 1) return 0;
-  std::vector<Vertex> counts;
-  for (Vertex u = 0; u < graph.size(); ++u) {
-    if (graph.degree(u) >= std::ssize(counts)) counts.resize(graph.degree(u) + 1);
-    ++counts[graph.degree(u)];
-  }
-  const double q = density(graph);
+  const double q = shape.density;
+  if (q <= 0 || q >= 1 || shape.dispersion >= 1) return 0;
+  std::vector<Vertex> counts(shape.greatest_degree + 1);
+  for (Vertex u = 0; u < graph.size(); ++u) ++counts[graph.degree(u)];
   double divergence = 0;
   for (Vertex degree = 0; degree < std::ssize(counts); ++degree) {
     const double count = counts[degree];
@@ -201,26 +122,19 @@ double evenness(const Adjacency& graph) {
 
 }  // namespace
 
-double density(const Adjacency& graph) {
-  return mean_degree(graph) / std::max(graph.size() - 1, 1);
-}
-
 double log_binomial(double n, double k) {
   return std::lgamma(n + 1) - std::lgamma(k + 1) - std::lgamma(n - k + 1);
 }
 
 Traits edge_traits(const Problem& problem) {
   Traits traits;
-  traits.evenness = (evenness(problem.a.skeleton) + evenness(problem.b.skeleton)) / 2;
+  const Profile& profile = problem.profile;
+  traits.evenness =
+      (evenness(problem.a.skeleton, profile.a) + evenness(problem.b.skeleton, profile.b)) / 2;
   if (labelled(problem)) grade_edges(problem, traits);
-  const bool squares_in_a = clusters_by_squares(problem.a.skeleton);
-  const bool squares_in_b = clusters_by_squares(problem.b.skeleton);
-  traits.model_like =
-      problem.model_like && !squares_in_a && !squares_in_b &&
-      dispersion(problem.a.skeleton) + dispersion(problem.b.skeleton) < 2 * most_dispersion;
-  if (!traits.model_like) {
-    expect_edges(problem.a.skeleton, squares_in_a, traits.a);
-    expect_edges(problem.b.skeleton, squares_in_b, traits.b);
+  if (!profile.like_model) {
+    expect_edges(problem.a.skeleton, profile.a, traits.a);
+    expect_edges(problem.b.skeleton, profile.b, traits.b);
   }
   return traits;
 }

@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "graph/problem.hpp"
+#include "model/problem.hpp"
 
 namespace corrmatch::judge {
 
@@ -28,8 +28,6 @@ struct Traits {
   EdgeTraits a;
   EdgeTraits b;
   int grades = 1;
-  /// No edge is more expected than another.
-  bool model_like = false;
   /// Nats for each vertex by which the degrees are more even than chance makes them. Any two
   /// regular graphs, or trees, have that much in common.
   double evenness = 0;
@@ -42,7 +40,6 @@ Traits edge_traits(const Problem& problem);
 /// when the skeleton says everything.
 std::vector<std::uint64_t> exact_labels(const Problem& problem, bool of_b);
 
-double density(const Adjacency& graph);
 double log_binomial(double n, double k);
 
 }  // namespace corrmatch::judge

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <span>
 
-#include "graph/overlap.hpp"
+#include "model/worth.hpp"
 
 namespace corrmatch::judge {
 
@@ -101,11 +101,11 @@ std::vector<float> trust(const Overlay& overlay, const Finding& finding, const P
   const Problem& problem = overlay.problem;
   // Without edges there is nothing to fit falsely, and the similarity decides alone.
   const bool edgeless = problem.a.edges() == 0 || problem.b.edges() == 0;
-  if (edgeless || (overlay.traits.model_like && !finding.proven)) {
+  if (edgeless || (overlay.like_model() && !finding.proven)) {
     std::vector<float> alike(problem.a.size(), edgeless ? 1 : 1.0F / problem.b.size());
     return alike;
   }
-  if (overlay.traits.model_like) return trust_in_model(finding.whole, posterior);
+  if (overlay.like_model()) return trust_in_model(finding.whole, posterior);
   return trust_in_network(overlay, finding, posterior, dissent(overlay, peers, leaders));
 }
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "judge/swaps.hpp"
+#include "judge/likelihood.hpp"
 
 namespace corrmatch::judge {
 namespace {
@@ -41,15 +41,16 @@ bool is_whole(const Matching& matching) {
 }
 
 bool rests_on_geometry(const Overlay& overlay, const Weighing& whole) {
-  const Graph& a = overlay.problem.a;
-  return a.weighted && density(a.skeleton) > dense && whole.evidence() >= significance &&
-         whole.evidence() - whole.from_grades < significance && is_whole(overlay.matching) &&
-         median_margin(overlay, whole) < least_margin * std::sqrt(mean_degree(a.skeleton));
+  const Shape& a = overlay.problem.profile.a;
+  return overlay.problem.objective.weighted() && a.density > dense &&
+         whole.evidence() >= significance && whole.evidence() - whole.from_grades < significance &&
+         is_whole(overlay.matching) &&
+         median_margin(overlay, whole) < least_margin * std::sqrt(a.mean_degree);
 }
 
 double slack(const Overlay& overlay, const Weighing& whole) {
   const double rows = overlay.problem.a.size();
-  if (!overlay.traits.model_like || whole.table.both < least_edges_per_row * rows) return 0;
+  if (!overlay.like_model() || whole.table.both < least_edges_per_row * rows) return 0;
   const double searched = rows - std::ssize(overlay.problem.seeds);
   const double choices = std::min(searched, whole.log_choices / std::log(rows));
   return slack_per_row * std::max(choices - rows_without_slack, 0.0);
@@ -77,9 +78,8 @@ std::vector<bool> best_part(const Overlay& overlay, const Weighing& whole) {
   return chosen;
 }
 
-void consult_rivals(const Overlay& overlay, Finding& finding) {
-  if (overlay.traits.model_like || finding.credit() < -greatest_shortfall ||
-      !is_whole(overlay.matching))
+void consult_decisive_rows(const Overlay& overlay, Finding& finding) {
+  if (overlay.like_model() || finding.credit() < -greatest_shortfall || !is_whole(overlay.matching))
     return;
   finding.decisive = decisive_share(overlay, finding.whole);
   if (finding.decisive >= least_decisive && finding.credit() > 0 && finding.whole.table.both > 0) {
@@ -109,13 +109,13 @@ Finding find_verdict(const Overlay& overlay) {
     finding.supported = share_of_rows(graph, [&](Vertex u) { return chosen[u]; });
     finding.part = weigh(overlay, chosen);
     if (!significant && finding.part->evidence() < significance) {
-      consult_rivals(overlay, finding);
+      consult_decisive_rows(overlay, finding);
       return finding;
     }
   }
   finding.proven = true;
   const double needed =
-      significant && overlay.traits.model_like ? least_support_in_model : least_support;
+      significant && overlay.like_model() ? least_support_in_model : least_support;
   finding.verdict = finding.supported >= needed ? Verdict::matched : Verdict::partial;
   return finding;
 }

@@ -129,7 +129,8 @@ void FixedMatrix::clear_cross(int row, int column) {
   for (int i = 0; i < rows_; ++i) (*this)(i, column) = 0;
 }
 
-void transpose(const FixedMatrix& in, FixedMatrix& out) {
+FixedMatrix transposed(const FixedMatrix& in, FixedMatrix&& spare) {
+  FixedMatrix out = std::move(spare);
 #pragma omp parallel for schedule(static) if (in.rows() >= least_parallel_rows)
   for (int to = 0; to < out.panels(); ++to) {
     for (int from = 0; from < in.panels(); ++from) {
@@ -137,6 +138,7 @@ void transpose(const FixedMatrix& in, FixedMatrix& out) {
       (in.panel(from) + to * FixedMatrix::width, out.panel(to) + from * FixedMatrix::width);
     }
   }
+  return out;
 }
 
 CentredGraph::CentredGraph(const Adjacency& graph) {
@@ -153,13 +155,14 @@ CentredGraph::CentredGraph(const Adjacency& graph) {
   }
 }
 
-void CentredGraph::multiply(const FixedMatrix& in, FixedMatrix& out, float echo) const {
+FixedMatrix CentredGraph::times(const FixedMatrix& in, float c, FixedMatrix&& minus) const {
+  FixedMatrix out = std::move(minus);
 #pragma omp parallel for schedule(static) if (in.rows() >= least_parallel_rows)
   for (int p = 0; p < in.panels(); ++p) {
     HWY_DYNAMIC_DISPATCH(multiply_panel)
-    (rows_, in.panel(p), out.panel(p), fraction(density_), fraction(1 / deviation_),
-     fraction(echo));
+    (rows_, in.panel(p), out.panel(p), fraction(density_), fraction(1 / deviation_), fraction(c));
   }
+  return out;
 }
 
 }  // namespace corrmatch::numeric

@@ -41,16 +41,17 @@ class FixedMatrix {
   std::vector<Line> lines_;
 };
 
-void transpose(const FixedMatrix& in, FixedMatrix& out);
+/// The result takes the memory of `spare`, which has its shape.
+FixedMatrix transposed(const FixedMatrix& in, FixedMatrix&& spare);
 
 /// The adjacency matrix with its row and column means removed, scaled to a variance of 1/n.
 class CentredGraph {
  public:
   explicit CentredGraph(const Adjacency& graph);
 
-  /// out = this · in − echo · out, for an `in` whose columns sum to zero and 0 ≤ `echo` ≤ 1. It
-  /// does not allocate. The result is right while it is below 32767 / `deviation()`.
-  void multiply(const FixedMatrix& in, FixedMatrix& out, float echo) const;
+  /// this · in − c · minus, for an `in` whose columns sum to zero and 0 ≤ c ≤ 1. The result takes
+  /// the memory of `minus`, and is right while it is below 32767 / `deviation()`.
+  FixedMatrix times(const FixedMatrix& in, float c, FixedMatrix&& minus) const;
 
   float density() const { return density_; }
   /// √(n q (1 − q)), the deviation of a degree, and at least 1.

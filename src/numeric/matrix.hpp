@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <memory>
+#include <span>
 
 namespace corrmatch::numeric {
 
@@ -28,6 +29,8 @@ class Matrix {
 
   float* row(int i) { return data_.get() + i * stride_; }
   const float* row(int i) const { return data_.get() + i * stride_; }
+  /// A row without its padding.
+  std::span<float> entries(int i) { return {row(i), static_cast<std::size_t>(columns_)}; }
   float& operator()(int i, int j) { return row(i)[j]; }
   float operator()(int i, int j) const { return row(i)[j]; }
 

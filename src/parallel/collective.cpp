@@ -4,6 +4,7 @@
 #include <string>
 
 #include "corrmatch/error.hpp"
+#include "parallel/message.hpp"
 
 namespace corrmatch::parallel {
 
@@ -20,12 +21,11 @@ void on_every_rank(Communicator& communicator, const std::function<void()>& step
     failure += error.what();
     own = std::current_exception();
   }
-  const auto mine = std::as_bytes(std::span(failure));
-  const auto failures = communicator.all_gather({mine.begin(), mine.end()});
+  const std::vector<std::string> failures = all_gather(communicator, failure);
   for (int rank = 0; rank < communicator.size(); ++rank) {
     if (failures[rank].empty()) continue;
     if (rank == communicator.rank()) std::rethrow_exception(own);
-    failure.assign(reinterpret_cast<const char*>(failures[rank].data()), failures[rank].size());
+    failure = failures[rank];
     if (failure.front() == bad_input) throw InputError(failure.substr(1));
     throw std::runtime_error(failure.substr(1));
   }

@@ -4,7 +4,7 @@
 #include <map>
 
 #include "corrmatch/mpi.hpp"
-#include "parallel/collective.hpp"
+#include "parallel/message.hpp"
 
 namespace corrmatch {
 namespace {
@@ -37,11 +37,9 @@ void for_each_array(Graph& graph, const Visit& visit) {
 }
 
 void share_shape(Graph& graph, Communicator& communicator) {
-  std::vector<std::uint64_t> shape{graph.directed, graph.weighted, graph.layers.size()};
-  broadcast_sequence(communicator, shape);
-  graph.directed = shape[0] != 0;
-  graph.weighted = shape[1] != 0;
-  graph.layers.resize(shape[2]);
+  std::size_t layers = graph.layers.size();
+  parallel::broadcast(communicator, graph.directed, graph.weighted, layers);
+  graph.layers.resize(layers);
   for (Layer& layer : graph.layers) broadcast_sequence(communicator, layer.name);
 }
 

@@ -48,7 +48,6 @@ HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
 #include "numeric/threads.hpp"
-#include "refine/gains.hpp"
 
 namespace corrmatch::refine {
 HWY_EXPORT(add_byte_rows);
@@ -66,12 +65,12 @@ Counts::Counts(const Problem& problem)
     : problem_(problem),
       stride_(((problem.b.size() - 1) / widest_band + 1) * widest_band | widest_band) {
   const Vertex size = problem.b.size();
-  if (problem.a.weighted || mean_degree(problem.b.skeleton) < dense_rows * size) return;
-  for (std::size_t term = 0; term < problem.terms.size(); ++term) {
+  if (problem.objective.weighted() || problem.profile.b.density < dense_rows) return;
+  for (std::size_t term = 0; term < problem.objective.terms.size(); ++term) {
     auto& bytes = bytes_.emplace_back((size + 1) * stride_);
     for (Vertex y = 0; y < size; ++y) {
       std::uint8_t* row = bytes.data() + (y + 1) * stride_;
-      for (const Vertex v : transposed(problem, term).b.neighbours(y)) row[v] = 1;
+      for (const Vertex v : problem.objective.transposed(term).b.neighbours(y)) row[v] = 1;
     }
   }
 }
@@ -81,21 +80,21 @@ double Counts::count(const Matching& matching, numeric::Matrix& scores) const {
     std::fill(scores.row(first), scores.row(last), 0.0F);
     for (std::size_t term = 0; term < bytes_.size(); ++term) {
       HWY_DYNAMIC_DISPATCH(add_byte_rows)
-      (problem_.terms[term].a, matching, bytes_[term].data(), stride_, scores, first, last);
+      (problem_.objective.terms[term].a, matching, bytes_[term].data(), stride_, scores, first,
+       last);
     }
     for (Vertex u = first; u < last && bytes_.empty(); ++u) {
       float* row = scores.row(u);
-      for_each_gain(problem_, &Term::a, &Term::b, matching, u,
-                    [row](Vertex v, float amount) { row[v] += amount; });
+      problem_.objective.for_each_gain(matching, u,
+                                       [row](Vertex v, float amount) { row[v] += amount; });
     }
   });
+  const PairScores& evidence = problem_.prior.evidence;
   double objective = 0;
   for (Vertex u = 0; u < scores.rows(); ++u) {
-    if (matching[u] != no_vertex) {
-      objective += scores(u, matching[u]) / 2.0 + entry(problem_.similarity, u, matching[u]);
-    }
-    if (problem_.similarity.arcs() == 0) continue;
-    for_each_arc(problem_.similarity, u, [&](Vertex v, float score) { scores(u, v) += score; });
+    const Vertex v = matching[u];
+    if (v != no_vertex) objective += scores(u, v) / 2.0 + evidence.score(u, v);
+    evidence.add_row(u, Scale::exact(), scores.entries(u));
   }
   return objective;
 }

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "graph/problem.hpp"
+#include "model/problem.hpp"
 #include "numeric/matrix.hpp"
 
 namespace corrmatch::refine {

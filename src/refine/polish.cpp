@@ -4,11 +4,11 @@
 // partner that it had most often.
 #include <algorithm>
 
-#include "graph/overlap.hpp"
 #include "graph/rows.hpp"
+#include "model/worth.hpp"
+#include "refine/local_search.hpp"
 #include "refine/recombine.hpp"
 #include "refine/refine.hpp"
-#include "refine/swaps.hpp"
 
 namespace corrmatch::refine {
 namespace {
@@ -35,29 +35,23 @@ std::vector<ScoredPair> by_frequency(const std::vector<Matching>& samples) {
   });
   std::vector<ScoredPair> pairs;
   for (Vertex u = 0; u < size; ++u) {
-    for (auto arc = counts.offsets[u]; arc < counts.offsets[u + 1]; ++arc) {
-      pairs.push_back({u, counts.targets[arc], counts.weight(arc)});
-    }
+    for_each_arc(counts, u, [&](Vertex v, float count) { pairs.push_back({u, v, count}); });
   }
-  std::ranges::stable_sort(pairs, std::greater<>(), &ScoredPair::score);
+  sort_by_score(pairs);
   return pairs;
 }
 
 /// A local optimum in the middle of the matchings around `matching`.
 Matching consensus(const Problem& problem, const Matching& matching, std::uint64_t seed) {
   Random random(seed, stream);
-  Swaps swaps(problem, matching);
+  LocalSearch swaps(problem, matching);
   std::vector<Matching> samples{matching};
-  const std::size_t wanted = problem.model_like ? model_samples : most_samples;
+  const std::size_t wanted = problem.profile.like_model ? model_samples : most_samples;
   while (samples.size() < wanted && swaps.sweep(temperature, random, climb_steps)) {
     samples.push_back(swaps.matching());
   }
   if (samples.size() == 1) return matching;
-  std::vector<bool> placed(problem.a.size());
-  std::vector<bool> taken(problem.b.size());
-  for (const ScoredPair& pair : by_frequency(samples)) {
-    if (placed[pair.a] || taken[pair.b]) continue;
-    placed[pair.a] = taken[pair.b] = true;
+  for (const Pair pair : first_come(by_frequency(samples), problem.a.size(), problem.b.size())) {
     if (swaps.matching()[pair.a] != pair.b) swaps.move(pair.a, pair.b);
   }
   swaps.climb(climb_steps);
@@ -70,10 +64,10 @@ Matching polish(const Problem& problem, const std::vector<Matching>& leaders, st
   Matching best = leaders.front();
   if (problem.a.skeleton.arcs() + problem.b.skeleton.arcs() > 2 * most_arcs) return best;
   // The model has one right match, which a second leader cannot improve.
-  for (std::size_t i = 1; i < leaders.size() && !problem.model_like; ++i) {
+  for (std::size_t i = 1; i < leaders.size() && !problem.profile.like_model; ++i) {
     best = recombine(problem, std::move(best), leaders[i]);
   }
-  best = climb(problem, std::move(best), climb_steps);
+  best = climb(problem, std::move(best));
   if (problem.a.size() > most_sampled) return best;
   Matching middle = consensus(problem, best, seed);
   if (middle == best) return best;

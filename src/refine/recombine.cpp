@@ -2,8 +2,8 @@
 // partner and no common edge, so each region can follow either matching.
 #include "refine/recombine.hpp"
 
-#include "graph/overlap.hpp"
-#include "refine/swaps.hpp"
+#include "graph/matching.hpp"
+#include "refine/local_search.hpp"
 
 namespace corrmatch::refine {
 namespace {
@@ -16,7 +16,7 @@ constexpr double rounding = 1e-5;
 /// Gives `donor` the pairs of `base` that cost it nothing. Twins that the two ordered differently
 /// would otherwise join all regions into one.
 Matching align(const Problem& problem, Matching donor, const Matching& base) {
-  Swaps swaps(problem, std::move(donor));
+  LocalSearch swaps(problem, std::move(donor));
   for (int pass = 0; pass < passes; ++pass) {
     for (Vertex u = 0; u < problem.a.size(); ++u) {
       const Vertex old = swaps.matching()[u];
@@ -38,7 +38,7 @@ Matching recombine(const Problem& problem, Matching base, Matching donor) {
   const auto common = [&](const Matching& matching, Vertex u, Vertex x) {
     return problem.b.skeleton.find(matching[u], matching[x]) >= 0;
   };
-  Swaps swaps(problem, base);
+  LocalSearch swaps(problem, base);
   std::vector<bool> seen(base.size());
   std::vector<Vertex> region;
   const auto join = [&](Vertex u) {

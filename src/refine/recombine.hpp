@@ -1,7 +1,7 @@
 // Taking the better parts of two whole matchings.
 #pragma once
 
-#include "graph/problem.hpp"
+#include "model/problem.hpp"
 
 namespace corrmatch::refine {
 

@@ -3,18 +3,15 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
 #include <vector>
 
-#include "graph/problem.hpp"
+#include "model/problem.hpp"
 
 namespace corrmatch::refine {
 
 /// Seeded matching: gives every vertex of A a partner, and revises the pairs by their matched
 /// neighbours. `matching` has an entry for each vertex of A, and any may be `no_vertex`.
-/// `poll` is called now and then, and may throw.
-Matching seeded_matching(const Problem& problem, Matching matching,
-                         const std::function<void()>& poll);
+Matching seeded_matching(const Problem& problem, Matching matching);
 
 /// Recombines the whole matchings of the best candidates, best first, and improves the result by
 /// local search. Its objective is at least that of the first.

@@ -5,7 +5,8 @@
 #include <cmath>
 #include <limits>
 
-#include "graph/overlap.hpp"
+#include "control/poll.hpp"
+#include "graph/matching.hpp"
 #include "numeric/assignment.hpp"
 #include "refine/counts.hpp"
 #include "refine/refine.hpp"
@@ -24,13 +25,13 @@ constexpr int max_rounds = 30;
 // Rounds in a row without progress before giving up. One alone may be chance.
 constexpr int patience = 2;
 // Breaks ties for the present partner, so that a finished match is a fixed point. It is left
-// out beside similarity, whose scores may differ by less.
+// out beside evidence, whose scores may differ by less.
 constexpr float loyalty = 1.0F / 64;
 
 /// Subtracts what chance gives each column, or vertices of high degree would attract every row. A
 /// constant in a row changes no assignment.
 void centre(const Problem& problem, const Matching& matching, Matrix& scores) {
-  const auto density = static_cast<float>(mean_degree(problem.a.skeleton) / scores.rows());
+  const auto density = static_cast<float>(problem.profile.a.density);
   std::vector<float> chance(scores.columns());
   for (const Vertex y : matching) {
     if (y == no_vertex) continue;
@@ -45,8 +46,8 @@ void centre(const Problem& problem, const Matching& matching, Matrix& scores) {
 /// The best partners by the counts of `matching`, among the matchings that have the pairs `kept`.
 Matching reassign(const Problem& problem, const Matching& matching, std::span<const Pair> kept,
                   Matrix& scores) {
-  if (problem.model_like && problem.plain()) centre(problem, matching, scores);
-  for (Vertex u = 0; u < scores.rows() && problem.similarity.arcs() == 0; ++u) {
+  if (problem.profile.like_model && problem.plain()) centre(problem, matching, scores);
+  for (Vertex u = 0; u < scores.rows() && problem.prior.evidence.empty(); ++u) {
     if (matching[u] != no_vertex) scores(u, matching[u]) += loyalty;
   }
   for (const Pair pair : kept) {
@@ -56,24 +57,15 @@ Matching reassign(const Problem& problem, const Matching& matching, std::span<co
   return numeric::assign(scores);
 }
 
-std::vector<Pair> pairs_of(const Matching& matching) {
-  std::vector<Pair> pairs;
-  for (Vertex u = 0; u < std::ssize(matching); ++u) {
-    if (matching[u] != no_vertex) pairs.push_back({u, matching[u]});
-  }
-  return pairs;
-}
-
 }  // namespace
 
-Matching seeded_matching(const Problem& problem, Matching matching,
-                         const std::function<void()>& poll) {
+Matching seeded_matching(const Problem& problem, Matching matching) {
   if (matching.empty()) return matching;
   matching = with_seeds(problem, std::move(matching));
   const double pairs = static_cast<double>(problem.a.size()) * problem.b.size();
   const auto arcs = static_cast<double>(problem.a.skeleton.arcs());
   if (pairs > std::max(cheap_pairs, cheap_pairs_per_arc * arcs)) {
-    return spread(problem, std::move(matching), poll);
+    return spread(problem, std::move(matching));
   }
 
   const Counts counts(problem);

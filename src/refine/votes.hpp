@@ -2,37 +2,31 @@
 // pair of a neighbour of x and a neighbour of y. Results do not depend on the number of threads.
 //
 // Each function takes a matching with an entry for each vertex of A, any of which may be
-// `no_vertex`, and keeps `Problem::seeds`. `poll` is called now and then, and may throw.
+// `no_vertex`, and keeps `Problem::seeds`.
 #pragma once
 
 #include <cstddef>
-#include <functional>
 #include <span>
 
-#include "graph/problem.hpp"
+#include "model/problem.hpp"
 
 namespace corrmatch::refine {
 
 /// Revises and extends the matching, and gives every vertex of A a partner.
-Matching spread(const Problem& problem, Matching matching, const std::function<void()>& poll);
+Matching spread(const Problem& problem, Matching matching);
 
 /// For graphs like the random model's: adds and revises the pairs that two or more votes make
 /// likely, until nothing changes. The result may be partial.
-Matching percolate(const Problem& problem, Matching matching, const std::function<void()>& poll);
+Matching percolate(const Problem& problem, Matching matching);
 
-/// For graphs with hubs and clusters: in each round, chooses all pairs afresh by the likeness of
-/// their matched neighbours, and a few more than before. The result may be partial.
-Matching regrow(const Problem& problem, Matching matching, const std::function<void()>& poll);
+/// For graphs with hubs and clusters: in each round, chooses all pairs afresh by the Jaccard index
+/// of their matched neighbours, and a few more than before. The result may be partial.
+Matching regrow(const Problem& problem, Matching matching);
 
 /// Keeps every pair, and gives the other vertices of A their likeliest free partners.
-Matching complete(const Problem& problem, Matching matching, const std::function<void()>& poll);
+Matching complete(const Problem& problem, Matching matching);
 
 /// Adds `Problem::seeds`, in place of the pairs that contradict them.
 Matching with_seeds(const Problem& problem, Matching matching);
-
-/// The matching that has each of `pairs` unless an earlier one has taken either vertex.
-Matching first_come(const Problem& problem, std::span<const Pair> pairs);
-
-std::size_t count_pairs(const Matching& matching);
 
 }  // namespace corrmatch::refine

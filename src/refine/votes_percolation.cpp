@@ -16,9 +16,10 @@
 #include <utility>
 #include <vector>
 
-#include "graph/overlap.hpp"
+#include "control/poll.hpp"
+#include "graph/matching.hpp"
+#include "refine/vote_counter.hpp"
 #include "refine/votes.hpp"
-#include "refine/votes_tally.hpp"
 
 namespace corrmatch::refine {
 namespace {
@@ -71,8 +72,8 @@ class Percolation {
         partner_(std::move(matching)),
         owner_(inverse(partner_, b_.size())),
         standing_(a_.size()),
-        counters_(omp_get_max_threads()) {
-    const double density = std::clamp(mean_degree(b_) / b_.size(), 1e-12, 0.5);
+        workspaces_(omp_get_max_threads()) {
+    const double density = std::clamp(problem.profile.b.density, 1e-12, 0.5);
     needed_ = settling_votes(b_.size(), density);
     const double odds_per_vote = vote_chance / (1 - vote_chance) * (1 - density) / density;
     for (std::size_t gap = 0; gap <= max_voters; ++gap) {
@@ -85,7 +86,7 @@ class Percolation {
     wake_neighbours();
   }
 
-  Matching run(const std::function<void()>& poll) && {
+  Matching run() && {
     std::vector<Vertex> round;
     while (!queue_.empty()) {
       take_queue(round);
@@ -100,8 +101,8 @@ class Percolation {
 
  private:
   /// One thread's working memory.
-  struct alignas(64) Counter {
-    Tally<int> tally;
+  struct alignas(64) Workspace {
+    VoteCounter<int> tally;
     std::array<std::vector<Vertex>, batch_size> voters;
   };
 
@@ -124,10 +125,10 @@ class Percolation {
 #pragma omp parallel for schedule(dynamic, 4) if (block.size() > 8 * batch_size)
     for (std::size_t first = 0; first < block.size(); first += batch_size) {
       const auto batch = block.subspan(first, std::min(batch_size, block.size() - first));
-      Counter& counter = counters_[omp_get_thread_num()];
-      find_voters(batch, counter);
+      Workspace& space = workspaces_[omp_get_thread_num()];
+      find_voters(batch, space);
       for (std::size_t i = 0; i < batch.size(); ++i) {
-        const Claim claim = count(batch[i], counter.voters[i], counter.tally);
+        const Claim claim = count(batch[i], space.voters[i], space.tally);
         if (claim.partner != no_vertex) __builtin_prefetch(&owner_[claim.partner]);
         claims_[first + i] = claim;
       }
@@ -138,13 +139,13 @@ class Percolation {
   }
 
   /// Lists the partners of each vertex's neighbours. Each loop fetches what the next one reads.
-  void find_voters(std::span<const Vertex> batch, Counter& counter) const {
+  void find_voters(std::span<const Vertex> batch, Workspace& space) const {
     for (const Vertex u : batch) __builtin_prefetch(a_.neighbours(u).data());
     for (const Vertex u : batch) {
       for (const Vertex x : a_.neighbours(u)) __builtin_prefetch(&partner_[x]);
     }
     for (std::size_t i = 0; i < batch.size(); ++i) {
-      std::vector<Vertex>& voters = counter.voters[i];
+      std::vector<Vertex>& voters = space.voters[i];
       voters.resize(a_.degree(batch[i]));
       std::size_t found = 0;
       for (const Vertex x : a_.neighbours(batch[i])) {
@@ -155,7 +156,7 @@ class Percolation {
       for (const Vertex y : first_few(voters)) __builtin_prefetch(&b_.offsets[y]);
     }
     for (std::size_t i = 0; i < batch.size(); ++i) {
-      for (const Vertex y : first_few(counter.voters[i])) {
+      for (const Vertex y : first_few(space.voters[i])) {
         __builtin_prefetch(b_.targets.data() + b_.offsets[y]);
         __builtin_prefetch(b_.targets.data() + b_.offsets[y + 1]);
       }
@@ -166,7 +167,7 @@ class Percolation {
     return voters.first(std::min(voters.size(), fetched_voters));
   }
 
-  Claim count(Vertex u, std::span<const Vertex> voters, Tally<int>& tally) const {
+  Claim count(Vertex u, std::span<const Vertex> voters, VoteCounter<int>& tally) const {
     if (standing_[u].settled || voters.size() < 2) return {};
     std::size_t ballots = 0;
     for (const Vertex y : voters) ballots += b_.degree(y);
@@ -183,7 +184,7 @@ class Percolation {
   }
 
   /// The available nominee that has nearly all the probability, if there is one.
-  Claim likeliest(const Tally<int>& tally, int top) const {
+  Claim likeliest(const VoteCounter<int>& tally, int top) const {
     const double available = 1 - static_cast<double>(settled_) / b_.size();
     double total = available * (b_.size() * discount_[top] +
                                 static_cast<double>(tally.slots().size()) * discount_[top - 1]);
@@ -260,7 +261,7 @@ class Percolation {
   Matching partner_;
   Matching owner_;
   std::vector<Standing> standing_;
-  std::vector<Counter> counters_;
+  std::vector<Workspace> workspaces_;
   std::array<int, max_voters + 1> needed_{};
   std::array<double, max_voters + 1> discount_{};  ///< Odds of a nominee so many votes behind.
   std::vector<Vertex> queue_;
@@ -271,9 +272,9 @@ class Percolation {
 
 }  // namespace
 
-Matching percolate(const Problem& problem, Matching matching, const std::function<void()>& poll) {
+Matching percolate(const Problem& problem, Matching matching) {
   if (matching.empty()) return matching;
-  return Percolation(problem, with_seeds(problem, std::move(matching))).run(poll);
+  return Percolation(problem, with_seeds(problem, std::move(matching))).run();
 }
 
 }  // namespace corrmatch::refine

@@ -2,7 +2,10 @@
 
 function overlapFigure({ candidates, candidate_count: total }) {
   let best = 0;
-  const record = candidates.map(({ x, y }) => ({ x, y: (best = Math.max(best, y)) }));
+  const record = candidates.map(({ x, y }) => {
+    best = Math.max(best, y);
+    return { x, y: best };
+  });
   const engines = groupBy(candidates, (candidate) => candidate.engine).map(([engine, points], i) =>
     series(engine, points, palette[i % palette.length], { pointRadius: total > 300 ? 1.5 : 4, borderWidth: 0 }));
   const thinned = candidates.length < total ? ' Each point is the best of a run of neighbours.' : '';

@@ -3,12 +3,12 @@
 
 #include <algorithm>
 
-#include "graph/overlap.hpp"
 #include "judge/judge.hpp"
+#include "model/worth.hpp"
 #include "numeric/threads.hpp"
 #include "parallel/collective.hpp"
+#include "parallel/message.hpp"
 #include "refine/refine.hpp"
-#include "search/archive.hpp"
 #include "search/memory.hpp"
 #include "search/orientation.hpp"
 #include "search/search.hpp"
@@ -20,7 +20,7 @@ using namespace search;
 
 Problem checked_problem(const Input& input, const Settings& settings) {
   validate(settings);
-  Problem problem = make_problem(input);
+  Problem problem = make_problem(input, settings.weight_power.value_or(default_weight_power));
   const std::int64_t unseeded = problem.a.size() - std::ssize(problem.seeds);
   if (settings.seed_length.value_or(0) > unseeded) {
     throw InputError("--seed-length is more than the " + std::to_string(unseeded) +
@@ -31,22 +31,15 @@ Problem checked_problem(const Input& input, const Settings& settings) {
 
 /// Nodes may differ, and all ranks must choose the same engines.
 double least_memory(Communicator& communicator) {
-  double bytes = memory_for_each_rank(communicator.ranks_on_node());
-  double least = bytes;
-  Archive mine;
-  mine(bytes);
-  for (auto& theirs : communicator.all_gather(mine.bytes())) {
-    Archive(std::move(theirs))(bytes);
-    least = std::min(least, bytes);
-  }
-  return least;
+  const double own = memory_for_each_rank(communicator.ranks_on_node());
+  return std::ranges::min(parallel::all_gather(communicator, own));
 }
 
 /// Local search cannot rescue a failed match of random graphs. On small ones it is nearly free, and
 /// finds the greatest overlap.
 bool worth_polishing(const Problem& problem, const std::optional<CandidateRecord>& winner) {
   constexpr std::int64_t few_edges = 5000;
-  return !problem.model_like || problem.a.edges() < few_edges ||
+  return !problem.profile.like_model || problem.a.edges() < few_edges ||
          (winner && winner->standing != Verdict::no_match);
 }
 
@@ -54,8 +47,7 @@ bool worth_polishing(const Problem& problem, const std::optional<CandidateRecord
 void conclude(const Problem& problem, const Settings& settings, Findings& found, Result& result) {
   std::vector<Matching>& leaders = found.leaders;
   if (leaders.empty()) {
-    leaders.push_back(
-        refine::seeded_matching(problem, matching_of(problem.seeds, problem.a.size()), [] {}));
+    leaders.push_back(refine::seeded_matching(problem, problem.seeded()));
   }
   const Matching matching = worth_polishing(problem, found.winner)
                                 ? refine::polish(problem, leaders, settings.seed)
@@ -81,14 +73,8 @@ void conclude(const Problem& problem, const Settings& settings, Findings& found,
 }
 
 void broadcast_conclusion(Communicator& communicator, Result& result) {
-  const auto summary = [&](Archive& each) {
-    each(result.judgement, result.common_edges, result.objective, result.seconds_judging);
-  };
-  Archive sent;
-  summary(sent);
-  parallel::broadcast_sequence(communicator, sent.bytes());
-  Archive received(std::move(sent.bytes()));
-  summary(received);
+  parallel::broadcast(communicator, result.judgement, result.common_edges, result.objective,
+                      result.seconds_judging);
   parallel::broadcast_sequence(communicator, result.rows);
   parallel::broadcast_sequence(communicator, result.alternatives);
 }
@@ -108,7 +94,7 @@ Result match(const Input& input, const Settings& settings, const Hooks& hooks,
     problem = checked_problem(input, settings);
     threads.emplace(settings.threads, ranks.ranks_on_node());
     engines = select_engines(problem, settings, bytes);
-    if (!engines.front().fit.refusal.empty()) throw InputError(engines.front().fit.refusal);
+    if (!engines.front().cost.refusal.empty()) throw InputError(engines.front().cost.refusal);
   });
 
   Findings found = run_search(problem, settings, engines, hooks, clock, ranks);
@@ -117,7 +103,7 @@ Result match(const Input& input, const Settings& settings, const Hooks& hooks,
   result.candidates_tried = found.tried;
   result.state = std::move(found.state);
   result.notes = problem.notes;
-  result.engine = found.winner ? found.winner->engine : engines.front().kind.name;
+  result.engine = found.winner ? found.winner->engine : engines.front().name;
   if (found.winner) {
     result.seeds = reoriented(problem, found.winner->seeds);
     result.seconds_to_best = found.winner->finished_at;
@@ -136,13 +122,12 @@ Plan plan(const Input& input, const Settings& settings, int ranks_on_node) {
   planned.candidates = budget(problem, settings, engines);
   double default_candidates = 0;
   double default_seconds = 0;
-  for (const auto& [kind, fit] : engines) {
-    planned.engines.push_back({std::string(kind.name),
-                               settings.exhaustive ? *planned.candidates : fit.budget, fit.bytes,
-                               fit.seconds_each, fit.remarks, fit.refusal});
-    planned.bytes += fit.bytes;
-    default_candidates += static_cast<double>(fit.budget);
-    default_seconds += static_cast<double>(fit.budget) * fit.seconds_each;
+  for (const auto& [name, algorithm, cost, count] : engines) {
+    planned.engines.push_back({std::string(name), settings.exhaustive ? *planned.candidates : count,
+                               cost.bytes, cost.seconds_each, cost.remarks, cost.refusal});
+    planned.bytes += cost.bytes;
+    default_candidates += static_cast<double>(count);
+    default_seconds += static_cast<double>(count) * cost.seconds_each;
   }
   planned.seconds = planned.candidates
                         ? default_seconds * static_cast<double>(*planned.candidates) /

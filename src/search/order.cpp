@@ -7,47 +7,42 @@
 #include "search/sequences.hpp"
 
 namespace corrmatch::search {
-namespace {
 
-/// Bounds the records that a rank holds, and leaves 64 candidates a round for each of 1,024 ranks.
-constexpr std::int64_t longest_part = 1 << 16;
-
-}  // namespace
-
-Order::Order(const Problem& problem, const Settings& settings,
-             const std::vector<Selected>& engines) {
-  for (const auto& [kind, fit] : engines) {
-    Member member{kind.name, kind.create(problem, settings), std::max<std::int64_t>(fit.budget, 1)};
+Order::Order(const Problem& problem, const Settings& settings, const std::vector<Selected>& engines,
+             std::int64_t first)
+    : begin_(first), end_(first) {
+  for (const auto& [name, algorithm, cost, budget] : engines) {
+    Member member{name,
+                  settings.exhaustive ? exhaustive(*algorithm, problem, settings)
+                                      : algorithm->create(problem, settings),
+                  budget};
     // An engine on its own takes no turns, so nothing cuts its rounds.
     if (engines.size() == 1) member.quota = std::numeric_limits<std::int64_t>::max();
-    if (settings.exhaustive) {
-      member.engine = exhaustive(std::move(member.engine), {problem, *settings.seed_length});
-    }
     members_.push_back(std::move(member));
   }
 }
 
-void Order::begin_round(const Context& context) {
-  std::int64_t size = take_parts(context);
+void Order::begin_round() {
+  std::int64_t size = take_parts();
   if (size == 0) {
     for (Member& member : members_) member.quota = 2 * member.given;
-    size = take_parts(context);
+    size = take_parts();
   }
   begin_ = end_;
   end_ += size;
   ++rounds_;
 }
 
-std::int64_t Order::take_parts(const Context& context) {
+std::int64_t Order::take_parts() {
   std::int64_t total = 0;
   for (Member& member : members_) {
-    if (member.last == member.round_size && member.given < member.quota && !member.spent) {
-      member.round_size = member.engine->begin_round(context);
+    if (member.last == std::ssize(member.round) && member.given < member.quota && !member.spent) {
+      member.round = member.engine->next_round();
       member.last = 0;
-      member.spent = member.round_size == 0;
+      member.spent = member.round.empty();
     }
     const std::int64_t size =
-        std::min({member.round_size - member.last, member.quota - member.given, longest_part});
+        std::min(std::ssize(member.round) - member.last, member.quota - member.given);
     member.first = member.last;
     member.last += size;
     member.given += size;
@@ -62,19 +57,12 @@ Order::Entry Order::operator[](std::int64_t index) const {
     const std::int64_t size = member.last - member.first;
     if (offset < size) {
       // Numbered within the engine, a candidate is the same whichever engines run beside it.
-      return {member.engine.get(), member.name, member.engine->candidate(member.first + offset),
+      return {member.engine.get(), member.name, member.round[member.first + offset],
               static_cast<std::uint64_t>(member.given - size + offset)};
     }
     offset -= size;
   }
   throw std::out_of_range("a candidate outside the round");
-}
-
-void Order::observe(const CandidateRecord& record) {
-  for (Member& member : members_) {
-    if (member.name != record.engine) continue;
-    member.engine->observe({record.variant, record.seeds}, record.note, record.objective);
-  }
 }
 
 }  // namespace corrmatch::search

@@ -4,7 +4,7 @@
 #include <utility>
 #include <vector>
 
-#include "graph/problem.hpp"
+#include "model/problem.hpp"
 
 namespace corrmatch::search {
 

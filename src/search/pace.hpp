@@ -1,23 +1,13 @@
 // How ranks agree, while they compute, on how far to go.
 #pragma once
 
-#include <chrono>
 #include <exception>
 #include <optional>
 
+#include "control/stopwatch.hpp"
 #include "corrmatch/match.hpp"
 
 namespace corrmatch::search {
-
-class Stopwatch {
- public:
-  double seconds() const {
-    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
-  }
-
- private:
-  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
-};
 
 /// Thrown through an engine whose candidate is no longer wanted.
 struct Unwanted : std::exception {};

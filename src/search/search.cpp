@@ -6,11 +6,11 @@
 #include <limits>
 #include <map>
 
-#include "graph/overlap.hpp"
 #include "judge/judge.hpp"
+#include "model/worth.hpp"
 #include "parallel/collective.hpp"
+#include "parallel/message.hpp"
 #include "refine/refine.hpp"
-#include "search/archive.hpp"
 #include "search/leaders.hpp"
 #include "search/order.hpp"
 #include "search/orientation.hpp"
@@ -27,7 +27,7 @@ struct Finished {
   bool held = false;  ///< Its rank has kept the matching.
 };
 
-void fields(Archive& each, Finished& finished) {
+void fields(auto& each, Finished& finished) {
   each(finished.index, finished.record, finished.held);
 }
 
@@ -36,13 +36,15 @@ class Search {
   Search(const Problem& problem, const Settings& settings, const std::vector<Selected>& engines,
          const Hooks& hooks, const Stopwatch& clock, Communicator& communicator)
       : problem_(problem),
+        settings_(settings),
+        engines_(engines),
         hooks_(hooks),
         clock_(clock),
         communicator_(communicator),
         budget_(budget(problem, settings, engines)),
         at_budget_(settings.exhaustive && budget_ != settings.candidates ? Ending::exhausted
                                                                          : Ending::budget),
-        order_(problem, settings, engines),
+        order_(problem, settings, engines, 0),
         stopping_(problem, settings),
         pace_(communicator, hooks, clock, settings.time_limit, budget_),
         next_(communicator.rank()) {
@@ -60,14 +62,29 @@ class Search {
  private:
   double seconds() const { return earlier_seconds_ + clock_.seconds(); }
 
+  /// Begins the order anew after these candidates.
+  void inherit(std::int64_t count) {
+    order_ = Order(problem_, settings_, engines_, count);
+    if (budget_ && !settings_.candidates) *budget_ += count - state_.inherited;
+    state_.inherited = count;
+  }
+
+  bool is_next_in_order(const CandidateRecord& record) {
+    if (accepted_ == order_.end()) order_.begin_round();
+    if (accepted_ == order_.end()) return false;
+    const Order::Entry next = order_[accepted_];
+    return next.name == record.engine && next.candidate.variant == record.variant;
+  }
+
   /// Lets the engines see an earlier launch's candidates as if they had just run.
   void replay(const SearchState& earlier) {
     earlier_seconds_ = earlier.seconds;
+    inherit(earlier.inherited);
     std::map<std::int64_t, const Matching*> matchings;
     for (const Leader& leader : earlier.leaders) matchings[leader.candidate] = &leader.matching;
     for (const CandidateRecord& stored : earlier.candidates) {
-      if (accepted_ == order_.end()) order_.begin_round({});
-      if (accepted_ == order_.end()) throw InputError("the stored run is not a run of this search");
+      if (accepted_ >= state_.inherited && !is_next_in_order(stored))
+        inherit(std::ssize(earlier.candidates));
       Finished finished{accepted_, stored, matchings.contains(accepted_)};
       finished.record.seeds = reoriented(problem_, stored.seeds);
       if (finished.held && communicator_.rank() == 0) {
@@ -102,13 +119,13 @@ class Search {
   }
 
   void work() {
-    const auto poll = [this] { pace_.poll(); };
-    if (accepted_ == order_.end()) order_.begin_round({.poll = poll});
+    const Polling polling([this] { pace_.poll(); });
+    if (accepted_ == order_.end()) order_.begin_round();
     pace_.limit_to(std::min({order_.end(), budget_.value_or(order_.end()), own_end_}));
     while (pace_.move_to(next_)) {
       pace_.poll();
-      unsent_.push_back(try_candidate(next_, poll));
-      if (stopping_.decisive(unsent_.back().record, order_.in_opening())) {
+      unsent_.push_back(try_candidate(next_));
+      if (stopping_.decisive(unsent_.back().record)) {
         own_end_ = next_ + 1;
         pace_.limit_to(own_end_);
       }
@@ -117,16 +134,16 @@ class Search {
     }
   }
 
-  Finished try_candidate(std::int64_t index, const std::function<void()>& poll) {
+  Finished try_candidate(std::int64_t index) {
     const double started = seconds();
-    auto [engine, name, candidate, stream] = order_[index];
-    Attempt attempt = engine->run(candidate, {stream, poll});
+    const auto [engine, name, candidate, stream] = order_[index];
+    Random random(settings_.seed, stream);
+    Attempt attempt = engine->run(candidate, random);
     Finished finished{index};
     CandidateRecord& record = finished.record;
     if (!attempt.matching.empty()) {
       Matching& matching = attempt.matching;
-      if (!attempt.finished)
-        matching = refine::seeded_matching(problem_, std::move(matching), poll);
+      if (!attempt.finished) matching = refine::seeded_matching(problem_, std::move(matching));
       const Worth value = worth(problem_, matching);
       record.overlap = value.overlap;
       record.objective = value.objective;
@@ -136,7 +153,7 @@ class Search {
     }
     record.engine = name;
     record.variant = candidate.variant;
-    record.seeds = std::move(candidate.seeds);
+    record.seeds = candidate.seeds;
     record.note = std::move(attempt.note);
     record.round = order_.round();
     record.rank = communicator_.rank();
@@ -146,13 +163,9 @@ class Search {
   }
 
   void exchange() {
-    Archive mine;
-    mine(unsent_);
-    for (auto& bytes : communicator_.all_gather(mine.bytes())) {
-      Archive(std::move(bytes))(unsent_);
-      for (Finished& finished : unsent_) waiting_.emplace(finished.index, std::move(finished));
+    for (auto& theirs : parallel::all_gather(communicator_, std::exchange(unsent_, {}))) {
+      for (Finished& finished : theirs) waiting_.emplace(finished.index, std::move(finished));
     }
-    unsent_.clear();
     on_every_rank(communicator_, [&] {
       while (!ending_ && waiting_.contains(accepted_)) {
         Finished finished = std::move(waiting_.extract(accepted_).mapped());
@@ -165,14 +178,14 @@ class Search {
 
   void accept(Finished finished, int holder) {
     CandidateRecord& record = finished.record;
+    const bool in_order = accepted_ >= state_.inherited;
+    if (in_order) order_[accepted_].engine->observe({record.variant, record.seeds}, record.note);
     ++accepted_;
-    order_.observe(record);
     if (finished.held) leaders_.enter({finished.index, record, holder});
     pace_.found(record.overlap);
     const auto& leaders = leaders_.entries();
-    if (stopping_.decisive(record, order_.in_opening()) ||
-        (accepted_ == order_.end() && !leaders.empty() &&
-         stopping_.settled(leaders[0].record, record.round))) {
+    if (stopping_.decisive(record) || (in_order && accepted_ == order_.end() && !leaders.empty() &&
+                                       stopping_.settled(leaders[0].record, record.round))) {
       ending_ = Ending::solved;
     } else if (budget_ && accepted_ >= *budget_) {
       ending_ = at_budget_;
@@ -222,6 +235,8 @@ class Search {
   }
 
   const Problem& problem_;
+  const Settings& settings_;
+  const std::vector<Selected>& engines_;
   const Hooks& hooks_;
   const Stopwatch& clock_;
   Communicator& communicator_;

@@ -9,39 +9,106 @@
 namespace corrmatch::search {
 namespace {
 
-void refuse_if_larger(Selected& engine, double bytes) {
-  if (!engine.fit.refusal.empty() || engine.fit.bytes <= bytes) return;
-  engine.fit.refusal = fmt::format(
-      "the {} engine needs {:.3g} GB in each rank, and the limit is {:.3g} GB; use fewer ranks on "
-      "a node, more memory or another --engine",
-      engine.kind.name, engine.fit.bytes / 1e9, bytes / 1e9);
+struct Row {
+  std::string_view name;
+  const Algorithm& algorithm;
+  bool able;  ///< Its half of `grow` applies.
+  bool suits;
+  /// Seconds of one core. `auto` leaves it out if its first candidate would take longer.
+  double slowest;
+  /// A default run has the candidates that fit in these seconds, within the bounds that follow.
+  double seconds;
+  std::int64_t least;
+  std::int64_t most;
+};
+
+/// `auto` runs each algorithm whose row suits the problem, in this order and once.
+std::vector<Row> table(const Problem& problem) {
+  using namespace algorithms;
+  constexpr double any = 1e300;
+  const Profile& profile = problem.profile;
+  const double n = problem.b.size();
+  const double degree = profile.mean_degree();
+  const bool model = profile.like_model;
+  // Beyond this degree, the children of one pair fill megabytes.
+  const bool trees = profile.without_hubs && degree <= 1000;
+  const bool cores = !trees || !profile.random;
+  // Below these sizes, a matrix of all pairs is as quick as growing a match.
+  const bool large = problem.a.size() > (profile.random ? 3000 : 700);
+  // Up to degree 12 neighbourhoods are trees, unless the graph is small.
+  const bool loops = degree > std::min(12.0, n / 20);
+  // A matrix of this many pairs takes `anneal` 600 MB and a quarter minute.
+  const bool fits = std::max(problem.a.size(), 64) * n <= 3e7;
+  // The model's engines need more edges than tiny graphs have, and see little but the skeletons.
+  const bool unusual = !model || problem.a.size() <= 64 || !problem.plain();
+  const std::int64_t leads = problem.leads().empty() ? 0 : 1;
+  // clang-format off
+  return {
+    // name    algorithm  able   suits                          slowest seconds least      most
+    {"grow",   sprout,    trees, large,                         any,    2,      1,         2000},
+    {"grow",   hubs,      cores, large,                         any,    0,      4 + leads, 5},
+    {"sparse", sparse,    true,  model && degree <= 12,         60,     18,     1,         200},
+    {"dense",  dense,     true,  model && loops && !large,      any,    20,     3,         700},
+    {"sparse", sparse,    true,  model && degree <= 20,         60,     4.5,    1,         200},
+    {"dense",  dense,     true,  model && loops && n <= 20000,  any,    20,     3,         700},
+    {"sparse", sparse,    true,  !model,                        6,      4.5,    1,         3},
+    {"anneal", anneal,    true,  unusual && fits,               any,    4,      2,         24},
+    {"sets",   sets,      true,  false,                         any,    20,     8,         10000},
+  };
+  // clang-format on
+}
+
+Selected select(const Row& row, const Problem& problem, const Settings& settings) {
+  Selected engine{row.name, &row.algorithm, row.algorithm.cost(problem, settings), 0};
+  const Cost& cost = engine.cost;
+  double left = row.seconds;
+  for (const double seconds : cost.seconds_first) engine.budget += (left -= seconds) >= 0 ? 1 : 0;
+  // An even number, so that two ranks share them.
+  engine.budget +=
+      2 * static_cast<std::int64_t>(std::clamp(left / cost.seconds_each / 2, 0.0, 1e9));
+  engine.budget = std::clamp(engine.budget, row.least, row.most);
+  if (!cost.endless) engine.budget = std::min(engine.budget, std::ssize(cost.seconds_first));
+  return engine;
+}
+
+/// Returns whether the engine can run.
+bool refuse_if_larger(Selected& engine, double bytes) {
+  if (engine.cost.refusal.empty() && engine.cost.bytes > bytes) {
+    engine.cost.refusal = fmt::format(
+        "the {} engine needs {:.3g} GB in each rank, and the limit is {:.3g} GB; use fewer ranks "
+        "on a node, more memory or another --engine",
+        engine.name, engine.cost.bytes / 1e9, bytes / 1e9);
+  }
+  return engine.cost.refusal.empty();
 }
 
 }  // namespace
 
 std::vector<Selected> select_engines(const Problem& problem, const Settings& settings,
                                      double bytes) {
-  std::vector<Selected> all;
-  for (const EngineKind& kind : engine_kinds()) {
-    if (settings.engine != "auto" && settings.engine != kind.name) continue;
-    all.push_back({kind, kind.fit(problem, settings)});
-    if (settings.engine == "auto" && all.back().fit.priority == Fit::only_when_named)
-      all.pop_back();
-  }
-  // Among the engines that `auto` would leave out, the smallest is the last resort.
-  std::stable_sort(all.begin(), all.end(), [](const Selected& x, const Selected& y) {
-    if (x.fit.priority != y.fit.priority) return x.fit.priority > y.fit.priority;
-    return x.fit.priority == 0 && x.fit.bytes < y.fit.bytes;
-  });
+  const bool automatic = settings.engine == "auto";
   std::vector<Selected> chosen;
-  for (Selected& engine : all) {
-    if (!chosen.empty() && (engine.fit.priority == 0 || settings.exhaustive)) break;
-    refuse_if_larger(engine, bytes);
-    if (!engine.fit.refusal.empty()) continue;
-    bytes -= engine.fit.bytes;
-    chosen.push_back(engine);
+  std::vector<Selected> others;
+  for (const Row& row : table(problem)) {
+    const bool allowed = automatic ? row.name != "sets" : row.name == settings.engine;
+    if (!row.able || !allowed || std::ranges::count(chosen, &row.algorithm, &Selected::algorithm))
+      continue;
+    Selected engine = select(row, problem, settings);
+    const auto& first = engine.cost.seconds_first;
+    const bool wanted = !automatic || (row.suits && (first.empty() || first[0] <= row.slowest));
+    if (refuse_if_larger(engine, bytes) && wanted) {
+      bytes -= engine.cost.bytes;
+      chosen.push_back(std::move(engine));
+      if (settings.exhaustive) break;
+    } else {
+      others.push_back(std::move(engine));
+    }
   }
-  return chosen.empty() ? std::vector{all.front()} : chosen;
+  if (!chosen.empty()) return chosen;
+  // The last resort is the smallest engine that can run.
+  return {std::ranges::min(others, {}, [](const Selected& engine) {
+    return std::pair(!engine.cost.refusal.empty(), engine.cost.bytes);
+  })};
 }
 
 std::optional<std::int64_t> budget(const Problem& problem, const Settings& settings,
@@ -52,7 +119,7 @@ std::optional<std::int64_t> budget(const Problem& problem, const Settings& setti
   }
   if (settings.candidates || settings.time_limit) return settings.candidates;
   std::int64_t sum = 0;
-  for (const Selected& engine : engines) sum += engine.fit.budget;
+  for (const Selected& engine : engines) sum += engine.budget;
   return sum;
 }
 

@@ -1,21 +1,29 @@
-// Which engines take part in a search.
+// Which engines take part in a search, and how long each may go on.
 #pragma once
 
+#include <array>
 #include <optional>
+#include <string_view>
 #include <vector>
 
 #include "engines/engine.hpp"
 
 namespace corrmatch::search {
 
+/// What `--engine` takes, beside `auto`.
+inline constexpr std::array<std::string_view, 5> engine_names{"anneal", "dense", "grow", "sets",
+                                                              "sparse"};
+
 struct Selected {
-  EngineKind kind;
-  Fit fit;
+  std::string_view name;
+  const Algorithm* algorithm;
+  Cost cost;
+  std::int64_t budget;  ///< Its candidates in a default run.
 };
 
 /// The engine that the settings name, or for `auto` those that suit the problem and fit in `bytes`
-/// together, greatest priority first. Never empty: when none can run, the one that would have is
-/// returned with its `Fit::refusal`.
+/// together, in the order in which they run. Never empty: when none can run, the one that would
+/// have is returned with its `Cost::refusal`.
 std::vector<Selected> select_engines(const Problem& problem, const Settings& settings,
                                      double bytes);
 

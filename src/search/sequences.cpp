@@ -4,37 +4,29 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 #include "corrmatch/error.hpp"
+#include "graph/rows.hpp"
 
 namespace corrmatch::search {
 namespace {
 
-std::vector<Vertex> unseeded_by_degree(const Adjacency& graph, const std::vector<Pair>& seeds,
-                                       Vertex Pair::*side) {
-  std::vector<Vertex> vertices(graph.size());
-  std::iota(vertices.begin(), vertices.end(), 0);
-  for (const Pair& seed : seeds) vertices[seed.*side] = no_vertex;
-  std::erase(vertices, no_vertex);
-  std::stable_sort(vertices.begin(), vertices.end(),
-                   [&](Vertex u, Vertex v) { return graph.degree(u) > graph.degree(v); });
-  return vertices;
-}
-
 class Exhaustive final : public Engine {
  public:
-  Exhaustive(std::unique_ptr<Engine> engine, Sequences sequences)
-      : engine_(std::move(engine)), sequences_(std::move(sequences)) {}
+  Exhaustive(const Algorithm& algorithm, const Problem& problem, const Settings& settings)
+      : Engine(problem, settings),
+        engine_(algorithm.create(problem, settings)),
+        sequences_(problem, *settings.seed_length) {}
 
-  std::int64_t begin_round(const Context& /*context*/) override {
-    return std::exchange(begun_, true) ? 0 : sequences_.count();
+  std::vector<Candidate> next_round() override {
+    // It bounds the records that a rank holds, and leaves 64 candidates for each of 1,024 ranks.
+    constexpr std::int64_t longest_round = 1 << 16;
+    std::vector<Candidate> round(std::min(sequences_.count() - planned_, longest_round));
+    for (Candidate& candidate : round) candidate.seeds = sequences_[planned_++];
+    return round;
   }
-  Candidate candidate(std::int64_t position) const override {
-    return {.seeds = sequences_[position]};
-  }
-  Attempt run(const Candidate& candidate, const Context& context) override {
-    Attempt attempt = engine_->run(candidate, context);
+  Attempt run(const Candidate& candidate, Random& random) override {
+    Attempt attempt = engine_->run(candidate, random);
     attempt.note.clear();
     return attempt;
   }
@@ -42,14 +34,14 @@ class Exhaustive final : public Engine {
  private:
   std::unique_ptr<Engine> engine_;
   Sequences sequences_;
-  bool begun_ = false;
+  std::int64_t planned_ = 0;
 };
 
 }  // namespace
 
 Sequences::Sequences(const Problem& problem, std::int64_t length)
-    : in_a_(unseeded_by_degree(problem.a.skeleton, problem.seeds, &Pair::a)),
-      in_b_(unseeded_by_degree(problem.b.skeleton, problem.seeds, &Pair::b)) {
+    : in_a_(by_degree(problem.a.skeleton, problem.seeds, &Pair::a)),
+      in_b_(by_degree(problem.b.skeleton, problem.seeds, &Pair::b)) {
   in_a_.resize(length);
   const auto n = static_cast<double>(in_b_.size());
   const double digits =
@@ -77,8 +69,9 @@ std::vector<Pair> Sequences::operator[](std::int64_t index) const {
   return sequence;
 }
 
-std::unique_ptr<Engine> exhaustive(std::unique_ptr<Engine> engine, Sequences sequences) {
-  return std::make_unique<Exhaustive>(std::move(engine), std::move(sequences));
+std::unique_ptr<Engine> exhaustive(const Algorithm& algorithm, const Problem& problem,
+                                   const Settings& settings) {
+  return std::make_unique<Exhaustive>(algorithm, problem, settings);
 }
 
 }  // namespace corrmatch::search

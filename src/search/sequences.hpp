@@ -24,7 +24,8 @@ class Sequences {
   std::int64_t count_ = 1;
 };
 
-/// `engine`, with every sequence as its candidates.
-std::unique_ptr<Engine> exhaustive(std::unique_ptr<Engine> engine, Sequences sequences);
+/// The algorithm's engine, with every sequence as its candidates.
+std::unique_ptr<Engine> exhaustive(const Algorithm& algorithm, const Problem& problem,
+                                   const Settings& settings);
 
 }  // namespace corrmatch::search

@@ -3,8 +3,8 @@
 #include <cmath>
 
 #include "corrmatch/error.hpp"
-#include "engines/engine.hpp"
 #include "engines/sets/settings.hpp"
+#include "search/selection.hpp"
 
 namespace corrmatch {
 namespace {
@@ -12,9 +12,9 @@ namespace {
 constexpr std::int64_t most_threads = 4096;
 constexpr std::int64_t most_alternatives = 1000;
 
-std::string engine_names() {
+std::string known_engines() {
   std::string names = "auto";
-  for (const EngineKind& kind : engine_kinds()) names += ", " + std::string(kind.name);
+  for (const std::string_view name : search::engine_names) names += ", " + std::string(name);
   return names;
 }
 
@@ -26,8 +26,10 @@ void require(bool holds, const std::string& rule) {
 
 std::vector<Setting> describe(Settings& settings) {
   std::vector<Setting> all{
-      {"engine", "One of " + engine_names(), &settings.engine, true},
+      {"engine", "One of " + known_engines(), &settings.engine, true},
       {"rho", "The edge correlation, if known", &settings.rho, true},
+      {"weight-power", "Raise the weights of edges to this power (default: 0.5)",
+       &settings.weight_power, true},
       {"candidates", "Try at most this many, in place of the default budget", &settings.candidates},
       {"time-limit", "Search for at most these seconds, in place of the default budget",
        &settings.time_limit},
@@ -42,13 +44,13 @@ std::vector<Setting> describe(Settings& settings) {
 }
 
 void validate(const Settings& settings) {
-  const auto kinds = engine_kinds();
-  require(settings.engine == "auto" ||
-              std::any_of(kinds.begin(), kinds.end(),
-                          [&](const EngineKind& kind) { return kind.name == settings.engine; }),
-          "--engine " + settings.engine + " is unknown; the engines are " + engine_names());
+  require(
+      settings.engine == "auto" || std::ranges::count(search::engine_names, settings.engine) > 0,
+      "--engine " + settings.engine + " is unknown; the engines are " + known_engines());
   require(settings.rho.value_or(1) > 0 && settings.rho.value_or(1) <= 1,
           "--rho must be above 0 and at most 1");
+  require(settings.weight_power.value_or(0) >= 0 && settings.weight_power.value_or(0) <= 1,
+          "--weight-power must be from 0 to 1");
   require(settings.candidates.value_or(1) >= 1, "--candidates must be at least 1");
   require(settings.time_limit.value_or(1) > 0 && std::isfinite(settings.time_limit.value_or(1)),
           "--time-limit must be a positive number of seconds");

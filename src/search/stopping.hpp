@@ -4,7 +4,7 @@
 
 #include "corrmatch/result.hpp"
 #include "corrmatch/settings.hpp"
-#include "graph/problem.hpp"
+#include "model/problem.hpp"
 
 namespace corrmatch::search {
 
@@ -13,14 +13,14 @@ class Stopping {
   Stopping(const Problem& problem, const Settings& settings);
 
   /// Whether this candidate ends the search, whatever came before it.
-  bool decisive(const CandidateRecord& record, bool in_opening) const;
+  bool decisive(const CandidateRecord& record) const;
 
   /// Whether the search ends with a round, given its best candidate so far.
   bool settled(const CandidateRecord& best, std::int32_t round) const;
 
  private:
   bool stops_early_;
-  bool model_like_;
+  bool like_model_;
   bool patient_;  ///< The user has set a limit, and so asks for more than the default effort.
   std::int64_t greatest_overlap_;  ///< Beyond reach when the objective is not the overlap.
 };

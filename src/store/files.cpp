@@ -147,6 +147,7 @@ void write_run(const fs::path& path, const Header& header, std::int64_t ranks,
   write_store(path, header, [&](const Group& root) {
     root.set_integer("ranks", ranks);
     root.set_number("seconds", state.seconds);
+    root.set_integer("inherited", state.inherited);
     write_columns(root, "candidates", state.candidates, candidate_layout);
     write_columns(root, "leaders", state.leaders, leader_layout);
     if (match == nullptr) return;
@@ -165,11 +166,13 @@ StoredRun read_run(const fs::path& path) {
   run.header = read_store(path, Kind::run, [&](const Group& root) {
     run.ranks = root.integer("ranks");
     state.seconds = root.number("seconds");
+    if (root.has_attribute("inherited")) state.inherited = root.integer("inherited");
     read_columns(root, "candidates", state.candidates, candidate_layout);
     read_columns(root, "leaders", state.leaders, leader_layout);
     if (root.has("match")) run.match = read_match(root);
 
     require(below(run.ranks, most_ranks), "ranks");
+    require(below(state.inherited, std::ssize(state.candidates) + 1), "inherited");
     for (const auto& candidate : state.candidates)
       require(below(candidate.rank, most_ranks), "rank");
     for (const Leader& leader : state.leaders) {

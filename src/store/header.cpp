@@ -26,8 +26,8 @@ void check_compatible(const Header& stored, const Header& now, const std::filesy
   const auto value = [](const Fields& fields, const std::string& name) {
     return fields.contains(name) ? fields.at(name) : "not set";
   };
-  // Another version may order its candidates differently.
-  compare("corrmatch", stored.program_version, now.program_version);
+  // A run goes on from its best matchings, but the trials of a study must be comparable.
+  if (now.kind == Kind::study) compare("corrmatch", stored.program_version, now.program_version);
   for (const auto& [name, text] : now.inputs) compare(name, value(stored.inputs, name), text);
   Settings any;
   for (const Setting& setting : describe(any)) {

@@ -6,7 +6,7 @@
 
 #include "io/summary.hpp"
 #include "parallel/collective.hpp"
-#include "search/archive.hpp"
+#include "parallel/message.hpp"
 #include "store/checksum.hpp"
 #include "store/claim.hpp"
 #include "store/files.hpp"
@@ -55,18 +55,10 @@ void check_fits(const SearchState& state, const Input& input, const fs::path& pa
 }
 
 void broadcast_state(SearchState& state, Communicator& communicator) {
-  if (communicator.size() == 1) return;
-  const auto transfer = [&](search::Archive& each) {
-    std::size_t leaders = state.leaders.size();
-    each(state.candidates, state.seconds, leaders);
-    state.leaders.resize(leaders);
-    for (Leader& leader : state.leaders) each(leader.candidate);
-  };
-  search::Archive sent;
-  transfer(sent);
-  parallel::broadcast_sequence(communicator, sent.bytes());
-  search::Archive received(std::move(sent.bytes()));
-  transfer(received);
+  std::size_t leaders = state.leaders.size();
+  parallel::broadcast(communicator, state.candidates, state.seconds, state.inherited, leaders);
+  state.leaders.resize(leaders);
+  for (Leader& leader : state.leaders) parallel::broadcast(communicator, leader.candidate);
 }
 
 }  // namespace

@@ -11,12 +11,12 @@
 #include "cli/signals.hpp"
 #include "cli/store_options.hpp"
 #include "cli/trace_text.hpp"
+#include "control/stopwatch.hpp"
 #include "corrmatch/mpi.hpp"
 #include "io/atomic_file.hpp"
 #include "io/summary.hpp"
 #include "numeric/threads.hpp"
 #include "parallel/collective.hpp"
-#include "search/pace.hpp"
 
 namespace corrmatch::cli {
 namespace {
@@ -82,7 +82,7 @@ Result run_match(const Options& options, const Input& input, Store* store,
 }
 
 void write_results(const Options& options, io::Summary summary) {
-  const search::Stopwatch writing;
+  const Stopwatch writing;
   write_outputs(options.outputs, summary.input, summary.result);
   summary.seconds_writing = writing.seconds();
   if (!options.report.empty()) io::write_text(options.report, summary_json(summary));
@@ -90,7 +90,7 @@ void write_results(const Options& options, io::Summary summary) {
 }
 
 int run(const Options& options, Communicator& communicator) {
-  const search::Stopwatch reading;
+  const Stopwatch reading;
   Inputs inputs;
   parallel::on_rank_zero(communicator, [&] {
     check_options(options);

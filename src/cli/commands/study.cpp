@@ -8,14 +8,14 @@
 #include "cli/progress.hpp"
 #include "cli/signals.hpp"
 #include "cli/store_options.hpp"
+#include "control/stopwatch.hpp"
 #include "io/atomic_file.hpp"
 #include "parallel/collective.hpp"
-#include "search/pace.hpp"
 #include "store/claim.hpp"
 #include "study/grid.hpp"
-#include "study/schedule.hpp"
 #include "study/study_store.hpp"
 #include "study/table.hpp"
+#include "study/workload.hpp"
 
 namespace corrmatch::cli {
 namespace {
@@ -134,18 +134,18 @@ int run(const Options& options, Communicator& communicator) {
   bool complete = false;
   {
     ProgressDisplay display;
-    const search::Stopwatch watch;
+    const Stopwatch watch;
     const auto on_meeting = [&] {
       const auto total = std::max<std::size_t>(missing.size(), 1);
       display.show(watch.seconds(), static_cast<double>(harvest.ended) / static_cast<double>(total),
                    fmt::format("{} of {} trials", harvest.ended, missing.size()));
       ledger->checkpoint_if_due(harvest, watch.seconds());
     };
-    study::Schedule schedule{
+    study::Workload workload{
         {}, grid.settings, stop_requested, on_meeting, options.store.checkpoint_seconds};
-    for (const std::size_t i : missing) schedule.trials.push_back(trials[i]);
+    for (const std::size_t i : missing) workload.trials.push_back(trials[i]);
     note_stop_signals();
-    complete = study::run_trials(schedule, harvest, communicator);
+    complete = study::run_trials(workload, harvest, communicator);
   }
   if (ledger) ledger->finish(harvest);
   if (ledger && !complete) fmt::print(stderr, "{}", options.store.stop_message());

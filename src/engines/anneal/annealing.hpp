@@ -2,10 +2,9 @@
 #pragma once
 
 #include <cmath>
-#include <functional>
 
-#include "graph/problem.hpp"
 #include "graph/random.hpp"
+#include "model/problem.hpp"
 
 namespace corrmatch::anneal {
 
@@ -32,16 +31,11 @@ struct Schedule {
   float noise = 0.01F;           ///< Breaks symmetries, and makes runs differ.
   /// Begin with the beliefs spread evenly over a larger B, or they crowd into its densest part.
   bool spread_evenly = true;
-  bool from_start = false;  ///< Begin at `Problem::start`, not at uniform beliefs.
+  bool from_hints = false;  ///< Begin at the prior's hints, not at uniform beliefs.
 };
 
 /// Gives a partner to each vertex that has none in `kept`, which has an entry for each vertex of A
 /// and includes `Problem::seeds`. The matrices cover only the free vertices.
-Matching anneal(const Problem& problem, Matching kept, const Schedule& schedule, Random& random,
-                const std::function<void()>& poll);
-
-/// The same, keeping only the seeds.
-Matching anneal(const Problem& problem, const Schedule& schedule, Random& random,
-                const std::function<void()>& poll);
+Matching anneal(const Problem& problem, Matching kept, const Schedule& schedule, Random& random);
 
 }  // namespace corrmatch::anneal

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "refine/gains.hpp"
+#include "graph/rows.hpp"
 
 namespace corrmatch::anneal {
 namespace {
@@ -24,20 +24,21 @@ void add_unusual(const Adjacency& rows, std::uint16_t heavy, EdgeList& list) {
   const double deviation = std::sqrt(std::max(square - mean * mean, 1e-9));
   for (Vertex u = 0; u < rows.size(); ++u) {
     for (Vertex x = list.directed ? 0 : u; x < rows.size(); ++x) {
-      const double score = (refine::entry(rows, u, x) - mean) / deviation;
+      const double score = (entry(rows, u, x) - mean) / deviation;
       if (x == u || std::abs(score) < unusual) continue;
       list.edges.push_back({u, x});
-      list.weights.push_back(static_cast<float>(std::sqrt(std::abs(score))));
+      list.weights.push_back(static_cast<float>(std::abs(score)));
       list.layers.push_back(score > 0 ? heavy : heavy + 1);
     }
   }
 }
 
 Graph contrasted(const Problem& problem, Adjacency Term::*side) {
-  EdgeList list{.vertices = (problem.terms.front().*side).size(), .directed = problem.a.directed};
-  for (std::size_t term = 0; term < problem.terms.size(); term += list.directed ? 2 : 1) {
-    add_unusual(problem.terms[term].*side, static_cast<std::uint16_t>(list.layer_names.size()),
-                list);
+  EdgeList list{.vertices = (problem.objective.terms.front().*side).size(),
+                .directed = problem.a.directed};
+  for (std::size_t term = 0; term < problem.objective.terms.size(); term += list.directed ? 2 : 1) {
+    add_unusual(problem.objective.terms[term].*side,
+                static_cast<std::uint16_t>(list.layer_names.size()), list);
     for (const char* name : {"heavy ", "light "}) {
       list.layer_names.push_back(name + std::to_string(term));
     }
@@ -48,7 +49,7 @@ Graph contrasted(const Problem& problem, Adjacency Term::*side) {
 }  // namespace
 
 bool nearly_complete(const Problem& problem) {
-  return std::ranges::all_of(problem.terms, [](const Term& term) {
+  return std::ranges::all_of(problem.objective.terms, [](const Term& term) {
     return 2 * mean_degree(term.a) > term.a.size() && 2 * mean_degree(term.b) > term.b.size();
   });
 }
@@ -57,16 +58,9 @@ Problem contrasted(const Problem& problem) {
   Problem result = problem;
   result.a = contrasted(problem, &Term::a);
   result.b = contrasted(problem, &Term::b);
-  result.model_like = false;
-  result.terms.clear();
-  // A graph with no unusual pair has a single empty layer.
-  const std::size_t layers = std::min(result.a.layers.size(), result.b.layers.size());
-  for (std::size_t layer = 0; layer < layers; ++layer) {
-    result.terms.push_back({result.a.layers[layer].out, result.b.layers[layer].out});
-    if (result.a.directed) {
-      result.terms.push_back({result.a.layers[layer].in, result.b.layers[layer].in});
-    }
-  }
+  result.profile = make_profile(result.a.skeleton, result.b.skeleton);
+  result.profile.like_model = false;
+  result.objective = make_objective(result.a, result.b, default_weight_power);
   return result;
 }
 

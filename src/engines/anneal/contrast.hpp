@@ -2,7 +2,7 @@
 // being there. What tells vertices apart is the pairs that are much heavier or lighter than usual.
 #pragma once
 
-#include "graph/problem.hpp"
+#include "model/problem.hpp"
 
 namespace corrmatch::anneal {
 

@@ -99,17 +99,16 @@ void write_strip(const Matrix& strip, int first, int rows, Matrix& matrix, bool 
 
 }  // namespace
 
-Gradient::Gradient(std::vector<Term> terms, bool directed)
-    : terms_(std::move(terms)),
-      directed_(directed),
-      half_(terms_.front().a.size(), terms_.front().b.size()),
+Gradient::Gradient(Objective objective)
+    : objective_(std::move(objective)),
+      half_(objective_.terms.front().a.size(), objective_.terms.front().b.size()),
       strips_(numeric::block_count(half_.rows()),
               {Matrix(half_.columns(), strip_rows), Matrix(half_.columns(), strip_rows)}) {}
 
 void Gradient::add(const Matrix& beliefs, float softness, Matrix& sum) {
-  for (std::size_t index = 0; index < terms_.size(); ++index) {
-    const Term& term = terms_[index];
-    const Term& transposed = terms_[directed_ ? index ^ 1U : index];
+  for (std::size_t index = 0; index < objective_.terms.size(); ++index) {
+    const Term& term = objective_.terms[index];
+    const Term& transposed = objective_.transposed(index);
     numeric::multiply(transposed.a, beliefs, half_);
     numeric::in_blocks(beliefs.rows(), [&](int begin, int end, int block) {
       Strips& strips = strips_[block];

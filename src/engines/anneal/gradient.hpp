@@ -9,7 +9,7 @@
 
 #include <vector>
 
-#include "graph/problem.hpp"
+#include "model/objective.hpp"
 #include "numeric/matrix.hpp"
 
 namespace corrmatch::anneal {
@@ -19,8 +19,7 @@ inline constexpr int strip_rows = 64;
 
 class Gradient {
  public:
-  /// Directed terms come in pairs, each the transpose of the other.
-  Gradient(std::vector<Term> terms, bool directed);
+  explicit Gradient(Objective objective);
 
   /// sum += gradient. It does not allocate.
   void add(const numeric::Matrix& beliefs, float softness, numeric::Matrix& sum);
@@ -32,8 +31,7 @@ class Gradient {
     numeric::Matrix out;
   };
 
-  std::vector<Term> terms_;
-  bool directed_;
+  Objective objective_;
   numeric::Matrix half_;        ///< U, and then the derivative by U.
   std::vector<Strips> strips_;  ///< For each thread.
 };

@@ -2,21 +2,16 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
-#include "graph/overlap.hpp"
+#include "graph/matching.hpp"
 #include "graph/rows.hpp"
-#include "refine/gains.hpp"
 
 namespace corrmatch::anneal {
 namespace {
 
-using refine::for_each_arc;
-
-// A greater score settles a pair no more surely, and would swamp the field's precision.
-constexpr float decisive = 1e4F;
-
-/// Breadth first, so that rows which are multiplied one after another share their neighbours.
-std::vector<Vertex> free_vertices(const Adjacency& graph, const Matching& partners) {
+/// The free vertices. Rows that are multiplied one after another then share their neighbours.
+std::vector<Vertex> breadth_first(const Adjacency& graph, const Matching& partners) {
   std::vector<Vertex> order;
   std::vector<bool> listed(graph.size());
   const auto list = [&](Vertex u) {
@@ -60,57 +55,51 @@ std::vector<float> reweight(std::vector<Term>& terms, Adjacency Term::*side,
   return degrees;
 }
 
-/// The graph on the vertices `free`, numbered by their `positions` there.
-Adjacency induced(const Adjacency& graph, const std::vector<Vertex>& free,
-                  const Matching& positions) {
-  return make_rows(static_cast<Vertex>(free.size()), true, [&](const auto& emit) {
-    for (const Vertex u : free) {
-      for_each_arc(graph, u, [&](Vertex x, float weight) {
-        if (positions[x] != no_vertex) emit(positions[u], positions[x], weight);
-      });
-    }
-  });
-}
-
 }  // namespace
 
 Relaxation relax(const Problem& problem, const Matching& kept, const Schedule& schedule,
                  Random& random) {
-  Problem weighted = problem;
+  Objective weighted = problem.objective;
   const auto degrees_a = reweight(weighted.terms, &Term::a, problem.a.skeleton, schedule);
   const auto degrees_b = reweight(weighted.terms, &Term::b, problem.b.skeleton, schedule);
   Relaxation result;
-  result.rows = free_vertices(problem.a.skeleton, kept);
-  result.columns = free_vertices(problem.b.skeleton, inverse(kept, problem.b.size()));
-  const Matching row_of = inverse(result.rows, problem.a.size());
-  const Matching column_of = inverse(result.columns, problem.b.size());
-  for (const Term& term : weighted.terms) {
-    result.terms.push_back(
-        {induced(term.a, result.rows, row_of), induced(term.b, result.columns, column_of)});
+  result.rows = breadth_first(problem.a.skeleton, kept);
+  result.columns = breadth_first(problem.b.skeleton, inverse(kept, problem.b.size()));
+  result.objective = weighted;
+  for (auto& [a, b] : result.objective.terms) {
+    a = induced(a, result.rows);
+    b = induced(b, result.columns);
   }
 
   const auto columns = static_cast<int>(result.columns.size());
   result.bias = numeric::Matrix(static_cast<int>(result.rows.size()), columns);
-  const auto unit_a = static_cast<float>(1 + mean_degree(problem.a.skeleton));
+  result.start = numeric::Matrix(result.bias.rows(), columns);
+  const auto unit_a = static_cast<float>(1 + problem.profile.a.mean_degree);
   const auto unit_b =
-      schedule.relative_degrees ? unit_a : static_cast<float>(1 + mean_degree(problem.b.skeleton));
+      schedule.relative_degrees ? unit_a : static_cast<float>(1 + problem.profile.b.mean_degree);
   std::vector<float> roots;
   for (const Vertex v : result.columns) roots.push_back(std::sqrt(unit_b * degrees_b[v]));
   // Each row reads one list of random numbers from a place of its own.
   std::vector<float> noise(std::size_t{8} * columns);
   for (float& value : noise) value = schedule.noise * static_cast<float>(random.normal());
-  for (const Vertex u : result.rows) {
-    float* row = result.bias.row(row_of[u]);
+  std::vector<float> all(problem.b.size());  // One row, by vertex of B.
+  const auto take_free_columns = [&](float* row) {
+    for (int j = 0; j < columns; ++j) row[j] += std::exchange(all[result.columns[j]], 0);
+  };
+  for (int i = 0; i < result.bias.rows(); ++i) {
+    const Vertex u = result.rows[i];
+    float* row = result.bias.row(i);
     const float* draws = noise.data() + random.below(noise.size() - columns);
     const float root = std::sqrt(unit_a * degrees_a[u]);
     for (int j = 0; j < columns; ++j) {
       row[j] = draws[j] - schedule.degree_prior * (root - roots[j]) * (root - roots[j]);
     }
-    const auto add = [&](Vertex v, float amount) {
-      if (column_of[v] != no_vertex) row[column_of[v]] += std::clamp(amount, -decisive, decisive);
-    };
-    refine::for_each_gain(weighted, &Term::a, &Term::b, kept, u, add);
-    if (problem.similarity.arcs() > 0) for_each_arc(problem.similarity, u, add);
+    weighted.for_each_gain(kept, u, [&](Vertex v, float amount) { all[v] += amount; });
+    problem.prior.evidence.add_row(u, {}, all);
+    take_free_columns(row);
+    if (!schedule.from_hints) continue;
+    problem.prior.hints.add_row(u, {}, all);
+    take_free_columns(result.start.row(i));
   }
   return result;
 }

@@ -12,8 +12,9 @@ namespace corrmatch::anneal {
 struct Relaxation {
   std::vector<Vertex> rows;     ///< The free vertices of A.
   std::vector<Vertex> columns;  ///< The free vertices of B.
-  std::vector<Term> terms;      ///< Between positions in those lists.
-  numeric::Matrix bias;         ///< From kept neighbours, degrees, similarity and noise.
+  Objective objective;          ///< Between positions in those lists.
+  numeric::Matrix bias;         ///< From kept neighbours, degrees, evidence and noise.
+  numeric::Matrix start;        ///< The first field.
 };
 
 Relaxation relax(const Problem& problem, const Matching& kept, const Schedule& schedule,

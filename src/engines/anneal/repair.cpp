@@ -5,9 +5,11 @@
 #include <algorithm>
 #include <numeric>
 
-#include "graph/overlap.hpp"
+#include "control/poll.hpp"
+#include "graph/rows.hpp"
+#include "model/worth.hpp"
+#include "refine/local_search.hpp"
 #include "refine/recombine.hpp"
-#include "refine/swaps.hpp"
 
 namespace corrmatch::anneal {
 namespace {
@@ -24,6 +26,8 @@ constexpr int radius = 4;
 constexpr Ramp temperature{0.3F, 0.15F};
 // Their work for each free pair: a quarter of the time of annealing it.
 constexpr double steps_per_pair = 20;
+// A tiny problem gets enough for all its sweeps.
+constexpr double least_steps = 1e5;
 constexpr int most_sweeps = 150;
 
 /// `matching`, less the pairs of the `count` most doubtful vertices. A misplaced piece may fit well
@@ -39,8 +43,7 @@ Matching without_doubtful(const Problem& problem, Matching matching, Vertex coun
   std::vector<double> doubt(a.size());
   for (Vertex u = 0; u < a.size(); ++u) {
     const Vertex v = matching[u];
-    const auto common = static_cast<double>(std::ranges::count_if(
-        a.neighbours(u), [&](Vertex x) { return b.find(v, matching[x]) >= 0; }));
+    const double common = common_neighbours(a, b, matching, {u, v});
     doubt[u] = 1 - common / (share_a * a.degree(u) + (1 - share_a) * b.degree(v) + 0.5);
   }
   std::vector<double> next(a.size());
@@ -64,10 +67,9 @@ Matching without_doubtful(const Problem& problem, Matching matching, Vertex coun
 }
 
 /// Simulated annealing by exchanges, which settles what the beliefs left to chance.
-Matching settle(const Problem& problem, Matching matching, double pairs, Random& random,
-                const std::function<void()>& poll) {
-  const auto limit = static_cast<std::int64_t>(steps_per_pair * pairs);
-  refine::Swaps swaps(problem, std::move(matching));
+Matching settle(const Problem& problem, Matching matching, double pairs, Random& random) {
+  const auto limit = static_cast<std::int64_t>(least_steps + steps_per_pair * pairs);
+  refine::LocalSearch swaps(problem, std::move(matching));
   for (int sweep = 0; sweep < most_sweeps && swaps.steps() < limit; ++sweep) {
     poll();
     const float done = std::max(static_cast<float>(sweep) / most_sweeps,
@@ -81,21 +83,20 @@ Matching settle(const Problem& problem, Matching matching, double pairs, Random&
 }  // namespace
 
 Matching repair(const Problem& problem, Matching matching, Schedule schedule, double effort,
-                Random& random, const std::function<void()>& poll) {
-  schedule.from_start = false;
+                Random& random) {
+  schedule.from_hints = false;
   const Vertex size = problem.a.size();
   const std::int64_t edges = std::min(problem.a.edges(), problem.b.edges());
-  const bool counts_edges = !problem.a.weighted && problem.similarity.arcs() == 0;
-  matching = refine::climb(problem, std::move(matching), refine::climb_steps);
+
+  matching = refine::climb(problem, std::move(matching));
   Worth best = worth(problem, matching);
   for (double share = first_share; share > least_share && effort > 0;) {
-    if (counts_edges && best.overlap == edges) break;
+    if (problem.counts_edges() && best.overlap == edges) break;
     const auto count = static_cast<Vertex>(std::ceil(share * size));
     const double pairs = static_cast<double>(count) * (problem.b.size() - size + count);
     effort -= pairs / size / problem.b.size();
-    Matching other =
-        anneal(problem, without_doubtful(problem, matching, count), schedule, random, poll);
-    other = settle(problem, std::move(other), pairs, random, poll);
+    Matching other = anneal(problem, without_doubtful(problem, matching, count), schedule, random);
+    other = settle(problem, std::move(other), pairs, random);
     if (worth(problem, other).objective >= best.objective) std::swap(matching, other);
     matching = refine::recombine(problem, std::move(matching), std::move(other));
     const Worth now = worth(problem, matching);

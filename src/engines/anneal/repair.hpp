@@ -9,6 +9,6 @@ namespace corrmatch::anneal {
 /// them against the rest, and keeps what is better. The objective never falls, and seeds stay.
 /// It costs at most about as much as `effort` runs of `anneal` on the whole problem.
 Matching repair(const Problem& problem, Matching matching, Schedule schedule, double effort,
-                Random& random, const std::function<void()>& poll);
+                Random& random);
 
 }  // namespace corrmatch::anneal

@@ -8,12 +8,13 @@
 #include <cmath>
 #include <optional>
 
-#include "engines/dense/frontier.hpp"
+#include "engines/dense/extensions.hpp"
 #include "engines/dense/iteration.hpp"
 #include "engines/dense/prior.hpp"
 #include "numeric/assignment.hpp"
 
-namespace corrmatch::dense {
+namespace corrmatch {
+namespace dense {
 namespace {
 
 using numeric::Matrix;
@@ -67,41 +68,33 @@ float assumed_rho(const Problem& problem, const Settings& settings, std::int32_t
 
 class Dense final : public Engine {
  public:
-  Dense(const Problem& problem, const Settings& settings)
-      : problem_(problem), settings_(settings), frontier_(problem.b.size()) {}
+  using Engine::Engine;
 
-  std::int64_t begin_round(const Context& context) override {
-    if (round_.empty()) {
-      round_ = {{plain}, {searching}, {bold}};
-      return std::ssize(round_);
-    }
-    round_.clear();
-    for (auto& sequence : frontier_.take(round_size_))
-      round_.push_back({searching, std::move(sequence)});
+  std::vector<Candidate> next_round() override {
+    if (!std::exchange(opened_, true)) return {{plain}, {searching}, {bold}};
+    std::vector<Candidate> round = frontier_.take(round_size_, searching);
     round_size_ = std::min(round_size_ * round_growth, largest_round);
     // Every rank prepares now, and not in whichever round first has work for it.
-    if (!round_.empty()) share_first_steps(context);
-    return std::ssize(round_);
+    if (!round.empty()) share_first_steps();
+    return round;
   }
 
-  Candidate candidate(std::int64_t position) const override { return round_[position]; }
-
-  Attempt run(const Candidate& candidate, const Context& context) override {
+  Attempt run(const Candidate& candidate, Random& /*random*/) override {
     const float rho = assumed_rho(problem_, settings_, candidate.variant);
     if (candidate.variant == searching) {
-      share_first_steps(context);
+      share_first_steps();
       prior_ = shared_->prior;
       add_seeds(problem_, candidate.seeds, rho, prior_);
       iteration_->restore(shared_->state);
     } else {
       start(rho, candidate.variant == bold);
     }
-    return iterate(candidate, rho, context);
+    return iterate(candidate, rho);
   }
 
-  void observe(const Candidate& candidate, std::span<const double> note,
-               double /*objective*/) override {
-    if (!note.empty()) frontier_.extend(candidate.seeds, note);
+  void observe(const Candidate& candidate, std::span<const double> note) override {
+    if (!note.empty())
+      frontier_.extend(candidate.seeds, extensions(problem_, note, candidate.seeds.size()));
   }
 
  private:
@@ -120,12 +113,12 @@ class Dense final : public Engine {
     iteration_->restart();
   }
 
-  void share_first_steps(const Context& context) {
+  void share_first_steps() {
     if (shared_) return;
     const float rho = assumed_rho(problem_, settings_, searching);
     start(rho, true);
     for (int step = 0; step < shared_steps; ++step) {
-      context.poll();
+      poll();
       if (iteration_->believe(prior_, problem_.seeds, rho) > enough_right) {
         iteration_->restart();  // The prior alone is nearly enough, and votes could overflow.
         break;
@@ -135,7 +128,7 @@ class Dense final : public Engine {
     shared_ = Shared{prior_, iteration_->state()};
   }
 
-  Attempt iterate(const Candidate& candidate, float rho, const Context& context) {
+  Attempt iterate(const Candidate& candidate, float rho) {
     std::vector<Pair> seeds = problem_.seeds;
     seeds.insert(seeds.end(), candidate.seeds.begin(), candidate.seeds.end());
     const std::size_t length = candidate.seeds.size();
@@ -148,7 +141,7 @@ class Dense final : public Engine {
     Attempt attempt;
     double right = 0;
     for (int step = 0; step < most_steps; ++step) {
-      context.poll();
+      poll();
       const double before = std::exchange(right, iteration_->believe(prior_, seeds, rho));
       const bool took_off = right > enough_right && step > 0;
       if (extends && attempt.note.empty() &&
@@ -160,56 +153,32 @@ class Dense final : public Engine {
       iteration_->vote(seeds, rho);
     }
     if (right > enough_right || candidate.variant == plain ||
-        (length == 0 && !problem_.model_like)) {
+        (length == 0 && !problem_.profile.like_model)) {
       attempt.matching = numeric::assign(iteration_->beliefs());
     }
     return attempt;
   }
 
-  const Problem& problem_;
-  const Settings& settings_;
   Frontier frontier_;
-  std::vector<Candidate> round_;
+  bool opened_ = false;
   std::size_t round_size_ = first_round;
   Matrix prior_;
   std::optional<Iteration> iteration_;
   std::optional<Shared> shared_;
 };
 
-Fit fit(const Problem& problem, const Settings& /*settings*/) {
-  // Below this degree and this density, neighbourhoods are trees and `sparse` does better.
-  constexpr double least_degree = 12;
-  constexpr double least_density = 0.05;
-  // Above the first size `grow` is far quicker where it works. Above the second, a step takes
-  // minutes.
-  constexpr Vertex first_choice_size = 3000;
-  constexpr Vertex largest_size = 20000;
+Cost cost(const Problem& problem, const Settings& /*settings*/) {
   // Eleven fixed-point matrices, three of floats, and three more while cycles are counted.
   constexpr double bytes_per_pair = 11 * 2 + 6 * 4;
-  // A hopeless default run takes about this long on one core, unless it is small.
-  constexpr double default_seconds = 20;
-  constexpr double most_by_default = 700;
-
   const double n = problem.b.size();
-  const double degree = (mean_degree(problem.a.skeleton) + mean_degree(problem.b.skeleton)) / 2;
-  Fit result;
-  if (problem.model_like && n <= largest_size &&
-      degree > std::min(least_degree, least_density * n)) {
-    result.priority = n <= first_choice_size ? 50 : 20;
-  }
-  result.bytes = bytes_per_pair * n * n;
-  result.seconds_each = (patient_steps[1] - 2) * problem.a.size() * n * (4e-9 + 5.5e-11 * degree);
-  result.budget = static_cast<std::int64_t>(
-      std::clamp(default_seconds / result.seconds_each, 3.0, most_by_default));
-  return result;
-}
-
-std::unique_ptr<Engine> create(const Problem& problem, const Settings& settings) {
-  return std::make_unique<Dense>(problem, settings);
+  const double seconds_per_pair = 4e-9 + 5.5e-11 * problem.profile.mean_degree();
+  return {.bytes = bytes_per_pair * n * n,
+          .seconds_each = (patient_steps[1] - 2) * problem.a.size() * n * seconds_per_pair};
 }
 
 }  // namespace
+}  // namespace dense
 
-EngineKind kind() { return {"dense", fit, create}; }
+const Algorithm algorithms::dense{dense::cost, create_engine<dense::Dense>};
 
-}  // namespace corrmatch::dense
+}  // namespace corrmatch

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace corrmatch::dense {
 namespace {
@@ -46,44 +47,59 @@ Iteration::Iteration(const Problem& problem)
              FixedMatrix(problem.a.size(), problem.b.size()),
              FixedMatrix(problem.b.size(), problem.a.size()),
              numeric::Sinkhorn(problem.a.size(), problem.b.size())},
-      messages_t_(problem.b.size(), problem.a.size()),
+      spare_t_(problem.b.size(), problem.a.size()),
       beliefs_(problem.a.size(), problem.b.size()),
       messenger_(problem.a.size(), problem.b.size()) {}
 
 void Iteration::restart() {
+  reclaim_votes();
   auto& [votes, previous_t, y_t, z, z_t, sinkhorn] = state_;
   for (FixedMatrix* matrix : {&votes, &previous_t, &y_t, &z, &z_t}) matrix->clear();
   sinkhorn.reset();
 }
 
+void Iteration::restore(const State& state) {
+  reclaim_votes();
+  state_ = state;
+}
+
+/// A run may end between the two halves of a step.
+void Iteration::reclaim_votes() {
+  if (messages_.rows() > 0) state_.votes = std::exchange(messages_, {});
+}
+
 double Iteration::believe(const numeric::Matrix& prior, std::span<const Pair> seeds, float rho) {
   add_votes(prior, state_.votes, rho / unit_, beliefs_);
   state_.sinkhorn.scale(beliefs_, beliefs_, sinkhorn_sweeps);
+  messages_ = std::move(state_.votes);
   const auto moments =
-      messenger_.send(beliefs_, cap_, unit_ * static_cast<float>(beliefs_.columns()), state_.votes);
-  for (const auto [u, v] : seeds) state_.votes.clear_cross(u, v);
+      messenger_.send(beliefs_, cap_, unit_ * static_cast<float>(beliefs_.columns()), messages_);
+  for (const auto [u, v] : seeds) messages_.clear_cross(u, v);
   slope_ = static_cast<float>(moments.slopes / beliefs_.rows());
   const auto known = static_cast<double>(seeds.size());
   return known < beliefs_.rows() ? (moments.squares - known) / (beliefs_.rows() - known) : 1;
 }
 
 void Iteration::vote(std::span<const Pair> seeds, float rho) {
-  // Every result overwrites a matrix that is no longer needed. `votes` begins as L.
+  // Each result takes the memory of a matrix that is no longer needed.
   auto& [votes, previous_t, y_t, z, z_t, sinkhorn] = state_;
-  const float echo = rho * slope_;
+  const float c = rho * slope_;
+  FixedMatrix l = std::exchange(messages_, {});
+  FixedMatrix l_t = transposed(l, std::move(spare_t_));
   for (const auto [u, v] : seeds) z_t.clear_cross(v, u);
-  b_.multiply(z_t, previous_t, 1);  // (Z b − the previous L)ᵀ
-  transpose(votes, messages_t_);
-  a_.multiply(votes, z, echo);          // Y′
-  b_.multiply(messages_t_, y_t, echo);  // Z′ᵀ
-  std::swap(y_t, z_t);
-  transpose(z, y_t);
-  transpose(z_t, z);
+
+  FixedMatrix echo_t = b_.times(z_t, 1, std::move(previous_t));  // Z b − the previous L
+  FixedMatrix next_y = a_.times(l, c, std::move(z));             // Y′ = a L − c Z
+  FixedMatrix next_z_t = b_.times(l_t, c, std::move(y_t));       // Z′ = L b − c Y
+  y_t = transposed(next_y, std::move(z_t));
+  z = transposed(next_z_t, std::move(next_y));
+  z_t = std::move(next_z_t);
   for (const auto [u, v] : seeds) z.clear_cross(u, v);
-  transpose(previous_t, votes);
-  a_.multiply(z, votes, echo);
-  std::swap(previous_t, messages_t_);
+  votes = a_.times(z, c, transposed(echo_t, std::move(l)));  // a Z′ − c · echo
+
+  previous_t = std::move(l_t);
   bend(previous_t, rho * skew_ / (2 * unit_ * static_cast<float>(votes.columns())));
+  spare_t_ = std::move(echo_t);
 }
 
 }  // namespace corrmatch::dense

@@ -4,7 +4,7 @@
 #include <span>
 
 #include "engines/dense/messages.hpp"
-#include "graph/problem.hpp"
+#include "model/problem.hpp"
 #include "numeric/fixed_point.hpp"
 #include "numeric/sinkhorn.hpp"
 
@@ -34,8 +34,9 @@ class Iteration {
 
   /// Forgets everything.
   void restart();
+  /// Between steps.
   const State& state() const { return state_; }
-  void restore(const State& state) { state_ = state; }
+  void restore(const State& state);
 
   /// The first half of a step: beliefs from the votes. Returns the share of the vertices outside
   /// the seeds that the beliefs expect to have right.
@@ -46,6 +47,8 @@ class Iteration {
   const numeric::Matrix& beliefs() const { return beliefs_; }
 
  private:
+  void reclaim_votes();
+
   numeric::CentredGraph a_;
   numeric::CentredGraph b_;
   float skew_;  ///< The third moment of a standardised edge of A, times that of B.
@@ -53,7 +56,8 @@ class Iteration {
   float unit_;       ///< The value of 1 in fixed point.
   float slope_ = 1;  ///< The mean slope of the messages, which makes c = ρ · slope.
   State state_;
-  numeric::FixedMatrix messages_t_;
+  numeric::FixedMatrix messages_;  ///< L, from `believe` to `vote`, in the memory of the votes.
+  numeric::FixedMatrix spare_t_;
   numeric::Matrix beliefs_;
   Messenger messenger_;
 };

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "engines/dense/cycles.hpp"
+#include "graph/rows.hpp"
 #include "numeric/product.hpp"
 
 namespace corrmatch::dense {
@@ -13,24 +14,11 @@ using numeric::Matrix;
 
 /// Far below any evidence, and small enough that sums with it stay exact to a hundredth.
 constexpr float impossible = -1e5F;
-/// An earlier match is trusted at most this far, so that the iteration can overrule it.
-constexpr float surest_start = 0.5F;
-
-/// Kept off 0 and 1, so that empty and complete graphs need no case of their own.
-float density(const Adjacency& graph) {
-  const auto n = static_cast<float>(graph.size());
-  return (static_cast<float>(graph.arcs()) + 1) / (n * (n - 1) + 2);
-}
-
-/// The log likelihood ratio of one more common edge: the log odds ratio of an edge's two copies.
-float common_edge_odds(const Problem& problem, float rho) {
-  const float q = std::sqrt(density(problem.a.skeleton) * density(problem.b.skeleton));
-  return std::log1p(rho / (q * (1 - q) * (1 - rho) * (1 - rho)));
-}
 
 /// One row: each vertex's degree, standardised as in the model.
 Matrix standard_degrees(const Adjacency& graph) {
-  const float q = density(graph);
+  // Kept off 0 and 1, so that empty and complete graphs need no case of their own.
+  const auto q = static_cast<float>(std::clamp(density(graph), 1e-6, 1 - 1e-6));
   const auto n = static_cast<float>(graph.size());
   Matrix degrees(1, graph.size());
   for (Vertex u = 0; u < graph.size(); ++u) {
@@ -56,32 +44,15 @@ void add_products(const Matrix& of_a, const Matrix& of_b, float weight, Matrix& 
   numeric::multiply(of_a, of_b, prior, {.scale = weight, .keep = 1, .transpose_left = true});
 }
 
-void add_scores(const Adjacency& scores, const auto& log_odds, Matrix& prior) {
-  for (Vertex u = 0; u < scores.size(); ++u) {
-    for (auto arc = scores.offsets[u]; arc < scores.offsets[u + 1]; ++arc) {
-      prior(u, scores.targets[arc]) += log_odds(scores.weight(arc));
-    }
-  }
-}
-
 }  // namespace
 
 void set_prior(const Problem& problem, float rho, Matrix& prior) {
   prior.fill(0);
   add_products(standard_degrees(problem.a.skeleton), standard_degrees(problem.b.skeleton),
                rho / (1 - rho * rho), prior);
-  const float edge = common_edge_odds(problem, rho);
-  add_scores(
-      problem.similarity,
-      [&](float score) { return std::clamp(edge * score, impossible / 4, -impossible / 4); },
-      prior);
-  add_scores(
-      problem.start,
-      [&](float chance) {
-        const float p = std::clamp(chance, 0.0F, surest_start);
-        return std::log1p(static_cast<float>(prior.columns()) * p / (1 - p));
-      },
-      prior);
+  const Prior::Weights weights{Noise(problem.profile, rho).nats_per_edge};
+  for (Vertex u = 0; u < prior.rows(); ++u)
+    problem.prior.add_log_odds(u, weights, prior.entries(u));
   add_seeds(problem, problem.seeds, rho, prior);
 }
 
@@ -98,8 +69,8 @@ void add_cycles(const Problem& problem, float rho, Matrix& prior) {
 void add_seeds(const Problem& problem, std::span<const Pair> seeds, float rho, Matrix& prior) {
   if (seeds.empty()) return;
   add_products(seed_edges(problem.a.skeleton, seeds, &Pair::a),
-               seed_edges(problem.b.skeleton, seeds, &Pair::b), common_edge_odds(problem, rho),
-               prior);
+               seed_edges(problem.b.skeleton, seeds, &Pair::b),
+               Noise(problem.profile, rho).nats_per_edge, prior);
   for (const auto [u, v] : seeds) {
     std::fill_n(prior.row(u), prior.columns(), impossible);
     for (int i = 0; i < prior.rows(); ++i) prior(i, v) = impossible;

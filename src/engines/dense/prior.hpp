@@ -3,12 +3,12 @@
 
 #include <span>
 
-#include "graph/problem.hpp"
+#include "model/problem.hpp"
 #include "numeric/matrix.hpp"
 
 namespace corrmatch::dense {
 
-/// Overwrites `prior` with the evidence of the degrees and of the user's similarity, soft start and
+/// Overwrites `prior` with the evidence of the degrees and of the problem's prior and
 /// seeds, for graphs whose edges have correlation `rho`.
 void set_prior(const Problem& problem, float rho, numeric::Matrix& prior);
 

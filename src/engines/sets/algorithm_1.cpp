@@ -5,7 +5,8 @@
 #include <algorithm>
 #include <vector>
 
-#include "graph/overlap.hpp"
+#include "control/poll.hpp"
+#include "graph/matching.hpp"
 
 namespace corrmatch::sets {
 namespace {
@@ -27,8 +28,7 @@ double count_pair(const Problem& problem, const Matching& given, Vertex u, Verte
 
 }  // namespace
 
-Matching algorithm_1(const Problem& problem, const Matching& given, double accept, double release,
-                     const std::function<void()>& poll) {
+Matching algorithm_1(const Problem& problem, const Matching& given, double accept, double release) {
   Matching matching = given;
   Matching owner = inverse(given, problem.b.size());
   std::vector<bool> held(problem.b.size());  // Its pair may not be broken.

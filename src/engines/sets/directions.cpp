@@ -7,6 +7,7 @@
 #include <optional>
 #include <utility>
 
+#include "control/poll.hpp"
 #include "graph/random.hpp"
 #include "numeric/eigen.hpp"
 
@@ -174,7 +175,7 @@ double share_in_band(std::span<const float> values, double centre, double band) 
 }
 
 Matrix draw_beta(const Parameters& parameters, std::span<const float> signal, int count,
-                 Random& random, const std::function<void()>& poll, Round& next) {
+                 Random& random, Round& next) {
   Matrix best;
   double best_share = -1;
   while (next.draws < parameters.resamples && best_share < parameters.band_share) {

@@ -2,7 +2,6 @@
 // of them, and the directions η in which their degrees are read.
 #pragma once
 
-#include <functional>
 #include <span>
 #include <vector>
 
@@ -28,7 +27,7 @@ double share_in_band(std::span<const float> values, double centre, double band);
 /// Draws β, a row of signs for each of `count` sets, until Lemma 2.2 holds, and fills in the
 /// prediction and the draws of `next`. If no draw satisfies the lemma, the nearest one stands.
 Matrix draw_beta(const Parameters& parameters, std::span<const float> signal, int count,
-                 Random& random, const std::function<void()>& poll, Round& next);
+                 Random& random, Round& next);
 
 /// (2.17) to (2.19): fills in `eta` and `signal` of a round that has its prediction and its sets.
 void choose_directions(const Parameters& parameters, std::span<const Round> earlier, Random& random,

@@ -7,7 +7,8 @@
 #include <cmath>
 #include <numeric>
 
-#include "graph/overlap.hpp"
+#include "control/poll.hpp"
+#include "graph/matching.hpp"
 #include "numeric/sinkhorn.hpp"
 
 namespace corrmatch::sets {
@@ -101,7 +102,7 @@ std::pair<float, int> best_open(const float* beliefs, const std::vector<float>& 
 }
 
 /// The rows take their likeliest free column, in the order of their greatest belief.
-std::vector<int> surest_first(Matrix& scores, const std::function<void()>& poll) {
+std::vector<int> surest_first(Matrix& scores) {
   numeric::Sinkhorn(scores.rows(), scores.columns()).scale(scores, scores, sinkhorn_sweeps);
   poll();
   std::vector<float> open(scores.columns(), 1);
@@ -123,14 +124,6 @@ std::vector<int> surest_first(Matrix& scores, const std::function<void()>& poll)
 
 }  // namespace
 
-std::vector<Vertex> free_vertices(Vertex size, std::span<const Pair> seeds, Vertex Pair::*side) {
-  std::vector<Vertex> vertices(size);
-  std::iota(vertices.begin(), vertices.end(), 0);
-  for (const Pair& seed : seeds) vertices[seed.*side] = no_vertex;
-  std::erase(vertices, no_vertex);
-  return vertices;
-}
-
 std::vector<int> first_fit(const Matrix& scores, double level) {
   std::vector<int> open(scores.columns());  // CAND.
   std::iota(open.begin(), open.end(), 0);
@@ -149,7 +142,7 @@ std::vector<int> first_fit(const Matrix& scores, double level) {
 }
 
 Matching finish(const Parameters& parameters, std::span<const Round> rounds,
-                std::span<const Pair> seeds, Matrix& scores, const std::function<void()>& poll) {
+                std::span<const Pair> seeds, Matrix& scores) {
   const auto& [a, b] = rounds.front().sides;
   Matching matching = matching_of(seeds, a.members.rows());
   const std::vector<Vertex> rows = free_vertices(a.members.rows(), seeds, &Pair::a);
@@ -162,7 +155,7 @@ Matching finish(const Parameters& parameters, std::span<const Round> rounds,
   score_pairs(terms.features, rows, columns, !parameters.first_fit, scores);
   poll();
   const std::vector<int> choice =
-      parameters.first_fit ? first_fit(scores, terms.level) : surest_first(scores, poll);
+      parameters.first_fit ? first_fit(scores, terms.level) : surest_first(scores);
   for (std::size_t i = 0; i < rows.size(); ++i) matching[rows[i]] = columns[choice[i]];
   return matching;
 }

@@ -1,7 +1,6 @@
 // Section 2.4: from the degrees of the rounds to a whole matching.
 #pragma once
 
-#include <functional>
 #include <span>
 
 #include "engines/sets/parameters.hpp"
@@ -12,10 +11,7 @@ namespace corrmatch::sets {
 /// (2.26) and its pairing, for the vertices that are not seeds. The seeds are kept.
 /// `scores` is room for a number for each pair, which one call leaves to the next.
 Matching finish(const Parameters& parameters, std::span<const Round> rounds,
-                std::span<const Pair> seeds, Matrix& scores, const std::function<void()>& poll);
-
-/// The vertices of one graph that are not seeds: V \ A in the paper.
-std::vector<Vertex> free_vertices(Vertex size, std::span<const Pair> seeds, Vertex Pair::*side);
+                std::span<const Pair> seeds, Matrix& scores);
 
 /// The rule below (2.26): each row in turn takes the first free column that reaches `level`, and
 /// the rows that fail take the columns left over, in order.

@@ -47,11 +47,6 @@ std::vector<Vertex> next_layer(const Arcs& graph, const std::vector<Vertex>& lay
 
 }  // namespace
 
-double density(const Adjacency& graph) {
-  const double n = graph.size();
-  return n > 1 ? static_cast<double>(graph.arcs()) / (n * (n - 1)) : 0;
-}
-
 Adjacency thin(const Adjacency& graph, double keep, Random& random) {
   if (keep >= 1) return graph;
   const auto decide = [&](Edge edge, std::vector<Edge>& arcs) {

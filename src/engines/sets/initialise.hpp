@@ -18,9 +18,6 @@ struct Arcs {
   Adjacency in;
 };
 
-/// The share of the ordered pairs that are arcs.
-double density(const Adjacency& graph);
-
 /// Keeps each edge with this probability.
 Adjacency thin(const Adjacency& graph, double keep, Random& random);
 

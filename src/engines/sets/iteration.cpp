@@ -6,9 +6,11 @@
 #include <cmath>
 #include <utility>
 
+#include "control/poll.hpp"
 #include "corrmatch/error.hpp"
 #include "engines/sets/directions.hpp"
 #include "graph/random.hpp"
+#include "graph/rows.hpp"
 #include "numeric/sparse_product.hpp"
 
 namespace corrmatch::sets {
@@ -122,12 +124,11 @@ Round Iteration::first_round(std::span<const Pair> seeds, Random& random) {
   return round;
 }
 
-Round Iteration::next_round(std::span<const Round> earlier, Random& random,
-                            const std::function<void()>& poll) const {
+Round Iteration::next_round(std::span<const Round> earlier, Random& random) const {
   const Round& last = earlier.back();
   Round round;
   const Matrix beta =
-      draw_beta(parameters_, last.signal, parameters_.counts[earlier.size()], random, poll, round);
+      draw_beta(parameters_, last.signal, parameters_.counts[earlier.size()], random, round);
   for (int graph = 0; graph < 2; ++graph) {
     round.sides[graph] = make_side(next_sets(last.sides[graph].degrees, beta, parameters_),
                                    round.predicted.density, parameters_.measured);
@@ -141,12 +142,11 @@ Round Iteration::next_round(std::span<const Round> earlier, Random& random,
   return round;
 }
 
-std::vector<Round> Iteration::run(std::span<const Pair> seeds, const std::function<void()>& poll) {
+std::vector<Round> Iteration::run(std::span<const Pair> seeds) {
   Random random(seed_, iteration_stream);
   std::vector<Round> rounds;
   do {
-    rounds.push_back(rounds.empty() ? first_round(seeds, random)
-                                    : next_round(rounds, random, poll));
+    rounds.push_back(rounds.empty() ? first_round(seeds, random) : next_round(rounds, random));
     for (Side& side : rounds.back().sides) smooth(side.degrees, parameters_.smoothing, random);
     poll();
   } while (rounds.size() < parameters_.counts.size() && !rounds.back().signal.empty());

@@ -3,7 +3,6 @@
 
 #include <array>
 #include <cstdint>
-#include <functional>
 #include <span>
 #include <vector>
 
@@ -24,7 +23,7 @@ class Iteration {
   const Parameters& parameters() const { return parameters_; }
 
   /// Rounds 0 to t*, or up to the first that has no direction. There are at least K₀ seeds.
-  std::vector<Round> run(std::span<const Pair> seeds, const std::function<void()>& poll);
+  std::vector<Round> run(std::span<const Pair> seeds);
 
  private:
   /// What one graph's seeds give, whatever those of the other are.
@@ -36,8 +35,7 @@ class Iteration {
 
   const Start& start(int graph, std::span<const Pair> seeds);
   Round first_round(std::span<const Pair> seeds, Random& random);
-  Round next_round(std::span<const Round> earlier, Random& random,
-                   const std::function<void()>& poll) const;
+  Round next_round(std::span<const Round> earlier, Random& random) const;
 
   Parameters parameters_;
   std::uint64_t seed_;

@@ -9,6 +9,7 @@
 
 #include "engines/sets/initialise.hpp"
 #include "engines/sets/settings.hpp"
+#include "graph/rows.hpp"
 
 namespace corrmatch::sets {
 namespace {

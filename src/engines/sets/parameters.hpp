@@ -6,7 +6,7 @@
 
 #include "corrmatch/settings.hpp"
 #include "engines/sets/theory.hpp"
-#include "graph/problem.hpp"
+#include "model/problem.hpp"
 
 namespace corrmatch::sets {
 

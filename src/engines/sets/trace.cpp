@@ -9,8 +9,8 @@
 #include "engines/sets/directions.hpp"
 #include "engines/sets/finish.hpp"
 #include "engines/sets/iteration.hpp"
+#include "graph/matching.hpp"
 #include "graph/models.hpp"
-#include "graph/overlap.hpp"
 
 namespace corrmatch::sets {
 namespace {
@@ -96,8 +96,8 @@ Trace trace(const Problem& problem, const Settings& settings, std::span<const Pa
   Iteration iteration(problem, resolve(problem, settings, static_cast<int>(seeds.size())),
                       settings.seed);
   const Parameters& parameters = iteration.parameters();
-  const auto no_poll = [] {};
-  const std::vector<Round> rounds = iteration.run(seeds, no_poll);
+
+  const std::vector<Round> rounds = iteration.run(seeds);
 
   Trace result{parameters.remarks, {}, measure_conditions(rounds, truth)};
   const std::vector<Pair> sought = sought_pairs(problem, seeds, truth);
@@ -109,7 +109,7 @@ Trace trace(const Problem& problem, const Settings& settings, std::span<const Pa
     if (truth.empty()) continue;
     round.measured = measure_signal(rounds[t], truth, sought);
     if (sought.empty()) continue;
-    round.share_right = share_right(finish(parameters, so_far, seeds, scores, no_poll),
+    round.share_right = share_right(finish(parameters, so_far, seeds, scores),
                                     matching_of(sought, problem.a.size()));
   }
   return result;

@@ -10,7 +10,7 @@
 
 #include "corrmatch/settings.hpp"
 #include "engines/sets/admissibility.hpp"
-#include "graph/problem.hpp"
+#include "model/problem.hpp"
 
 namespace corrmatch::sets {
 

@@ -9,6 +9,8 @@
 #include <map>
 #include <numeric>
 
+#include "numeric/balance.hpp"
+
 namespace corrmatch::sparse {
 namespace {
 
@@ -18,7 +20,6 @@ constexpr std::size_t most_classes = 256;
 constexpr double label_correlation = 0.55;
 /// No pair of classes is impossible.
 constexpr double least_ratio = 1e-3;
-constexpr int scaling_sweeps = 30;
 
 struct Trait {
   std::vector<float> a;  ///< The count of each item.
@@ -55,20 +56,6 @@ double mean(const std::vector<float>& counts) {
   return std::accumulate(counts.begin(), counts.end(), 0.0) / counts.size();
 }
 
-/// Scales rows and columns so that each has mean 1.
-void balance(std::vector<float>& ratios, const std::vector<double>& rows,
-             const std::vector<double>& columns) {
-  const auto scale = [&](std::size_t first, std::size_t stride, const std::vector<double>& shares) {
-    double sum = 0;
-    for (std::size_t i = 0; i < shares.size(); ++i) sum += shares[i] * ratios[first + i * stride];
-    for (std::size_t i = 0; i < shares.size(); ++i) ratios[first + i * stride] /= sum;
-  };
-  for (int sweep = 0; sweep < scaling_sweeps; ++sweep) {
-    for (std::size_t j = 0; j < columns.size(); ++j) scale(j, columns.size(), rows);
-    for (std::size_t i = 0; i < rows.size(); ++i) scale(i * columns.size(), 1, columns);
-  }
-}
-
 Affinity tabulate(std::size_t items_a, std::size_t items_b, const std::vector<Trait>& traits) {
   Classes a{.of = std::vector<std::int32_t>(items_a)};
   Classes b{.of = std::vector<std::int32_t>(items_b)};
@@ -92,7 +79,7 @@ Affinity tabulate(std::size_t items_a, std::size_t items_b, const std::vector<Tr
       ratios.push_back(static_cast<float>(std::exp(-cost) + least_ratio));
     }
   }
-  if (items_a > 0 && items_b > 0) balance(ratios, a.shares(), b.shares());
+  if (items_a > 0 && items_b > 0) numeric::balance(ratios, a.shares(), b.shares());
   return {std::move(a.of), std::move(b.of), static_cast<int>(a.values.size()),
           static_cast<int>(b.values.size()), std::move(ratios)};
 }
@@ -167,7 +154,7 @@ Affinity arc_affinity(const Problem& problem, double rho, int longest_cycle) {
   const Adjacency& a = problem.a.skeleton;
   const Adjacency& b = problem.b.skeleton;
   std::vector<Trait> traits;
-  for (const Term& term : problem.terms) {
+  for (const Term& term : problem.objective.terms) {
     traits.push_back({levels(a, term.a), levels(b, term.b), label_correlation});
   }
   for (int length = 3; length <= longest_cycle; ++length) {

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "graph/problem.hpp"
+#include "model/problem.hpp"
 
 namespace corrmatch::sparse {
 

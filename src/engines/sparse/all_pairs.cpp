@@ -36,19 +36,19 @@ AllPairs::AllPairs(const Model& model)
   }
 }
 
-void AllPairs::visit(Vertex u, const Premises& premises, Desk& desk) {
+void AllPairs::visit(Vertex u, const Premises& premises, Workspace& space) {
   const Model& model = *model_;
-  desk.rows.clear();
+  space.rows.clear();
   for (auto arc = model.a.offsets[u]; arc < model.a.offsets[u + 1]; ++arc) {
     const Vertex sender = model.a.targets[arc];
-    float* row = desk.rows.emplace_back(cavities_.row(model.edge_a[arc]));
+    float* row = space.rows.emplace_back(cavities_.row(model.edge_a[arc]));
     to_messages(row, model.everyone.groups(), beliefs_.row(sender),
-                premises.least_doubt(model, sender), model.cavity_gain(), desk.messages.row(0));
-    gather(desk.messages.row(0), opposite_, model.common_edge,
+                premises.least_doubt(model, sender), model.cavity_gain(), space.messages.row(0));
+    gather(space.messages.row(0), opposite_, model.common_edge,
            affinities_.row(model.arcs.class_a[arc]), row);
   }
-  weigh(model, premises, u, model.everyone, desk);
-  std::copy_n(desk.field.row(0), fields_.columns(), fields_.row(u));
+  weigh(model, premises, u, model.everyone, space);
+  std::copy_n(space.field.row(0), fields_.columns(), fields_.row(u));
 }
 
 void AllPairs::settle(const Premises& premises) {

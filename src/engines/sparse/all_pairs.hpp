@@ -16,7 +16,7 @@ class AllPairs {
   /// Beliefs that know only the degrees.
   explicit AllPairs(const Model& model);
 
-  void visit(Vertex u, const Premises& premises, Desk& desk);
+  void visit(Vertex u, const Premises& premises, Workspace& space);
   /// Turns the fields into beliefs whose columns sum to 1 at most.
   void settle(const Premises& premises);
   Guesses guesses(Vertex u) const;

@@ -1,22 +1,12 @@
-// The constants follow from the 2 × 2 table of a pair of vertices having an edge in A and in B.
 #include "engines/sparse/model.hpp"
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
+
+#include "graph/rows.hpp"
 
 namespace corrmatch::sparse {
 namespace {
-
-/// However much sparser one graph is, some of its edges are assumed to be noise.
-constexpr double most_kept = 0.9;
-/// A graph without edges, or with all of them, gets finite constants.
-constexpr double least_density = 1e-9;
-constexpr double most_density = 0.5;
-
-double density(const Adjacency& graph) {
-  return std::clamp(mean_degree(graph) / graph.size(), least_density, most_density);
-}
 
 std::vector<std::int32_t> reverse_arcs(const Adjacency& graph) {
   std::vector<std::uint32_t> next(graph.offsets.begin(), graph.offsets.end());
@@ -53,16 +43,9 @@ std::vector<std::vector<Vertex>> independent_sets(const Adjacency& graph) {
 
 }  // namespace
 
-std::vector<Vertex> by_degree(const Adjacency& graph) {
-  std::vector<Vertex> order(graph.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::stable_sort(order.begin(), order.end(),
-                   [&](Vertex u, Vertex v) { return graph.degree(u) > graph.degree(v); });
-  return order;
-}
-
 Model::Model(const Problem& given, double rho, int longest_cycle)
-    : problem(given),
+    : Noise(given.profile, rho),
+      problem(given),
       a(given.a.skeleton),
       b(given.b.skeleton),
       vertices(degree_affinity(given, rho)),
@@ -73,14 +56,6 @@ Model::Model(const Problem& given, double rho, int longest_cycle)
       batches(independent_sets(a)) {
   everyone.assign(by_degree(b));
   for (const float ratio : vertices.ratios) log_ratios.push_back(std::log(ratio));
-
-  const double degree_a = density(a) * a.size();
-  const double degree_b = density(b) * b.size();
-  const double shared =
-      std::min(rho * std::sqrt(degree_a * degree_b), most_kept * std::min(degree_a, degree_b));
-  miss_a = static_cast<float>(1 - shared / degree_a);
-  miss_b = static_cast<float>(1 - shared / degree_b);
-  common_edge = (1 - miss_a) / static_cast<float>(density(b) * (1 - density(b))) * cavity_gain();
 }
 
 }  // namespace corrmatch::sparse

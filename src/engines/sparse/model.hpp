@@ -2,18 +2,16 @@
 // linear in the edges and never changes.
 #pragma once
 
-#include <algorithm>
-#include <cmath>
 #include <cstdint>
 #include <vector>
 
 #include "engines/sparse/affinity.hpp"
 #include "engines/sparse/panel.hpp"
-#include "graph/problem.hpp"
+#include "model/problem.hpp"
 
 namespace corrmatch::sparse {
 
-struct Model {
+struct Model : Noise {
   /// `rho` is the assumed edge correlation. The problem outlives the model.
   Model(const Problem& given, double rho, int longest_cycle);
 
@@ -21,32 +19,8 @@ struct Model {
   const Adjacency& a;
   const Adjacency& b;
 
-  /// A common edge multiplies the likelihood by 1 + `common_edge`.
-  float common_edge = 0;
-  /// The chance that an edge of A, or of B, at a matched vertex is not common.
-  float miss_a = 0;
-  float miss_b = 0;
-  /// Undoes those two chances, for an edge that is taken out of both graphs.
+  /// Undoes the two chances of a miss, for an edge that is taken out of both graphs.
   float cavity_gain() const { return 1 / (miss_a * miss_b); }
-
-  /// Calls `use(v, log odds)` for what the similarity says of u's partners, and the soft start.
-  template <class Use>
-  void for_each_prior(Vertex u, bool with_start, const Use& use) const {
-    const auto each = [&](const Adjacency& scores, const auto& log_odds) {
-      if (scores.arcs() == 0) return;
-      for (auto i = scores.offsets[u]; i < scores.offsets[u + 1]; ++i) {
-        use(scores.targets[i], log_odds(scores.weight(i)));
-      }
-    };
-    // The objective counts a similarity of 1 as one common edge.
-    each(problem.similarity, [&](float score) {
-      return std::clamp(score, -most_similarity, most_similarity) * std::log1p(common_edge);
-    });
-    if (!with_start) return;
-    each(problem.start, [&](float p) { return std::log1p(std::clamp(p, 0.0F, 1.0F) * b.size()); });
-  }
-  /// Keeps fields finite.
-  static constexpr float most_similarity = 1e6F;
 
   Affinity vertices;
   Affinity arcs;
@@ -62,8 +36,5 @@ struct Model {
   /// A's vertices, in batches that have no edge inside.
   std::vector<std::vector<Vertex>> batches;
 };
-
-/// All vertices of a graph, by falling degree.
-std::vector<Vertex> by_degree(const Adjacency& graph);
 
 }  // namespace corrmatch::sparse

@@ -7,11 +7,13 @@
 #include <atomic>
 #include <new>
 
+#include "control/poll.hpp"
+
 namespace corrmatch::sparse {
 namespace {
 
-/// The soft start is a hint and not evidence, so it is withdrawn once the messages carry it.
-constexpr int start_sweeps = 3;
+/// Hints are not evidence, so they are withdrawn once the messages carry them.
+constexpr int hinted_sweeps = 3;
 /// The arcs whose vertices each thread visits between two calls of `poll`: a few milliseconds.
 constexpr std::size_t arcs_per_poll = 1024;
 /// Lists are scaled about this often in a sweep. Clustered graphs have many tiny batches.
@@ -50,9 +52,9 @@ void Propagation::visit(std::span<const Vertex> vertices, std::span<Worker> work
     Worker& worker = workers[workers.size() > 1 ? omp_get_thread_num() : 0];
     try {
       if (lists != nullptr) {
-        lists->visit(u, premises_, worker.desk, worker.notes);
+        lists->visit(u, premises_, worker.space, worker.scratch);
       } else {
-        all_pairs->visit(u, premises_, worker.desk);
+        all_pairs->visit(u, premises_, worker.space);
       }
     } catch (const std::bad_alloc&) {
       out_of_memory = true;
@@ -61,8 +63,8 @@ void Propagation::visit(std::span<const Vertex> vertices, std::span<Worker> work
   if (out_of_memory) throw std::bad_alloc();
 }
 
-void Propagation::sweep(std::span<Worker> workers, const std::function<void()>& poll) {
-  premises_.with_start = sweeps_++ < start_sweeps;
+void Propagation::sweep(std::span<Worker> workers) {
+  premises_.with_hints = sweeps_++ < hinted_sweeps;
   std::size_t unsettled = 0;
   for (const std::vector<Vertex>& batch : model_->batches) {
     for (auto first = batch.begin(), last = first; first != batch.end(); first = last) {
@@ -97,19 +99,14 @@ std::vector<ScoredPair> Propagation::likely_pairs() const {
       pairs.push_back({u, v, belief});
     }
   }
-  std::stable_sort(pairs.begin(), pairs.end(),
-                   [](const ScoredPair& x, const ScoredPair& y) { return x.score > y.score; });
+  sort_by_score(pairs);
   return pairs;
 }
 
 Matching Propagation::best_guess() const {
   Matching matching = premises_.known;
-  std::vector<bool> used = premises_.taken;
-  for (const ScoredPair& pair : likely_pairs()) {
-    if (matching[pair.a] != no_vertex || used[pair.b]) continue;
+  for (const Pair pair : first_come(likely_pairs(), model_->a.size(), model_->b.size()))
     matching[pair.a] = pair.b;
-    used[pair.b] = true;
-  }
   return matching;
 }
 

@@ -4,7 +4,6 @@
 // it found. Neighbours are visited at different times, so each hears the newest messages.
 #pragma once
 
-#include <functional>
 #include <span>
 #include <variant>
 #include <vector>
@@ -18,9 +17,9 @@ using Messages = std::variant<AllPairs, Shortlists>;
 
 /// One thread's working memory. It carries nothing from one sweep to the next.
 struct Worker {
-  explicit Worker(const Model& model) : desk(model), notes(model) {}
-  Desk desk;
-  Shortlists::Notes notes;
+  explicit Worker(const Model& model) : space(model), scratch(model) {}
+  Workspace space;
+  Shortlists::ListSpace scratch;
 };
 
 /// The whole state of a run, so that a copy continues from the same point.
@@ -33,7 +32,7 @@ class Propagation {
   void assume(Pair pair);
 
   /// Uses one thread for each worker. After `poll` has thrown, the state is of no use.
-  void sweep(std::span<Worker> workers, const std::function<void()>& poll);
+  void sweep(std::span<Worker> workers);
 
   /// The mean belief in a vertex's likeliest partner.
   double certainty() const;

@@ -9,6 +9,8 @@
 #include <numeric>
 #include <utility>
 
+#include "graph/rows.hpp"
+
 namespace corrmatch::sparse {
 namespace {
 
@@ -92,11 +94,11 @@ Shortlists::Shortlists(const Model& model, int length, double scan_pairs)
 }
 
 /// Fills the inbox with the strong messages from the lists of u's neighbours.
-void Shortlists::collect(Vertex u, const Premises& premises, Notes& notes) const {
+void Shortlists::collect(Vertex u, const Premises& premises, ListSpace& scratch) const {
   const Model& model = *model_;
   const float least_odds = least_sent / model.b.size();
-  notes.inbox.clear();
-  notes.inbox_ends.clear();
+  scratch.inbox.clear();
+  scratch.inbox_ends.clear();
   for (auto arc = model.a.offsets[u]; arc < model.a.offsets[u + 1]; ++arc) {
     const List& list = lists_[model.a.targets[arc]];
     const float least_doubt = premises.least_doubt(model, model.a.targets[arc]);
@@ -109,105 +111,110 @@ void Shortlists::collect(Vertex u, const Premises& premises, Notes& notes) const
         if (odds < least_odds) continue;
         const Vertex far = model.b.targets[out];
         const auto y = static_cast<std::int32_t>(model.reverse_b[out] - model.b.offsets[far]);
-        notes.inbox.push_back({far, y, model.common_edge * odds / (1 + odds)});
+        scratch.inbox.push_back({far, y, model.common_edge * odds / (1 + odds)});
       }
     }
-    notes.inbox_ends.push_back(notes.inbox.size());
+    scratch.inbox_ends.push_back(scratch.inbox.size());
   }
 }
 
 /// Lays out the partners on u's list and the most promising newcomers.
-void Shortlists::nominate(Vertex u, Notes& notes) const {
+void Shortlists::nominate(Vertex u, ListSpace& scratch) const {
   const Model& model = *model_;
-  notes.partners.clear();
+  scratch.partners.clear();
   const auto support = [&](Vertex v, std::int32_t arc, float gain) {
-    Notes::Tally& tally = notes.tallies[v];
-    if (tally.arc < 0) notes.partners.push_back(v);
+    ListSpace::Estimate& known = scratch.estimates[v];
+    if (known.arc < 0) scratch.partners.push_back(v);
     // An arc of A is matched to one arc of v at most.
-    const float before = tally.arc == arc ? tally.best : 0;
-    tally = {tally.score + std::max(gain - before, 0.0F), std::max(gain, before), arc};
+    const float before = known.arc == arc ? known.best : 0;
+    known = {known.score + std::max(gain - before, 0.0F), std::max(gain, before), arc};
   };
   const int degree = model.a.degree(u);
-  for (std::size_t i = 0, x = 0; x < notes.inbox_ends.size(); ++x) {
-    for (; i < notes.inbox_ends[x]; ++i) {
-      support(notes.inbox[i].v, x,
-              rough_log(1 + notes.inbox[i].weight * model.miss_a * model.miss_b));
+  for (std::size_t i = 0, x = 0; x < scratch.inbox_ends.size(); ++x) {
+    for (; i < scratch.inbox_ends[x]; ++i) {
+      support(scratch.inbox[i].v, x,
+              rough_log(1 + scratch.inbox[i].weight * model.miss_a * model.miss_b));
     }
   }
   // Given evidence counts as an arc of its own.
-  model.for_each_prior(u, true, [&](Vertex v, float log_odds) { support(v, degree, log_odds); });
+  const Prior& prior = model.problem.prior;
+  scratch.nominees.clear();
+  for (const PairScores* scores : {&prior.evidence, &prior.hints})
+    scores->nominate(u, scratch.nominees);
+  for (const Vertex v : scratch.nominees)
+    support(v, degree, prior.log_odds(u, v, {model.nats_per_edge}));
   for (const Entry entry : lists_[u].entries) support(entry.partner, degree, -impossible);
 
   // A partner of higher degree loses more by its other edges than all of u's could gain.
-  const float most_degree =
-      degree - (degree + 2) * std::log1p(model.common_edge) / std::log(model.miss_b);
+  const float most_degree = degree - (degree + 2) * model.nats_per_edge / std::log(model.miss_b);
   const float* by_degree = model.log_degree_ratios(u);
-  notes.ranked.clear();
-  for (const Vertex v : notes.partners) {
-    const auto [score, best, arc] = std::exchange(notes.tallies[v], {});
+  scratch.ranked.clear();
+  for (const Vertex v : scratch.partners) {
+    const auto [score, best, arc] = std::exchange(scratch.estimates[v], {});
     if (arc < degree && model.b.degree(v) > most_degree) continue;
     constexpr float lift = 200;  // Makes every estimate positive.
     const float estimate = score + by_degree[model.vertices.class_b[v]] + rough_log(free_[v]);
-    notes.ranked.push_back(key_of(lift + estimate, v));
+    scratch.ranked.push_back(key_of(lift + estimate, v));
   }
   const int newcomers = greatest_belief(u) > sure_belief ? newcomers_when_sure : length_;
-  keep_greatest(notes.ranked, lists_[u].entries.size() + newcomers);
-  notes.partners.clear();
-  for (const std::uint64_t key : notes.ranked) notes.partners.push_back(index_of(key));
-  notes.panel.assign(notes.partners);
+  keep_greatest(scratch.ranked, lists_[u].entries.size() + newcomers);
+  scratch.partners.clear();
+  for (const std::uint64_t key : scratch.ranked) scratch.partners.push_back(index_of(key));
+  scratch.panel.assign(scratch.partners);
 }
 
-/// Notes what the background needs to know of each slot.
-void Shortlists::describe(const Panel& panel, Notes& notes) const {
+/// ListSpace what the background needs to know of each slot.
+void Shortlists::describe(const Panel& panel, ListSpace& scratch) const {
   const Model& model = *model_;
-  const bool own = &panel == &notes.panel;
-  if (!own && notes.described == &panel) return;
-  notes.described = &panel;
+  const bool own = &panel == &scratch.panel;
+  if (!own && scratch.described == &panel) return;
+  scratch.described = &panel;
   const std::size_t slots = panel.arcs().size();
-  notes.free.assign(slots, 0);
-  notes.far_class.assign(slots, 0);
-  notes.arc_class.assign(model.arcs.flat() ? 0 : slots, 0);
+  scratch.free.assign(slots, 0);
+  scratch.far_class.assign(slots, 0);
+  scratch.arc_class.assign(model.arcs.flat() ? 0 : slots, 0);
   for (std::size_t slot = 0; slot < slots; ++slot) {
     const std::int32_t arc = panel.arcs()[slot];
     if (arc == Panel::absent) continue;
     const Vertex far = model.b.targets[arc];
-    notes.free[slot] = own ? free_[far] : 1;  // On a first visit nearly all belief is free.
-    notes.far_class[slot] = model.vertices.class_b[far];
-    if (!model.arcs.flat()) notes.arc_class[slot] = model.arcs.class_b[arc];
+    scratch.free[slot] = own ? free_[far] : 1;  // On a first visit nearly all belief is free.
+    scratch.far_class[slot] = model.vertices.class_b[far];
+    if (!model.arcs.flat()) scratch.arc_class[slot] = model.arcs.class_b[arc];
   }
 }
 
-void Shortlists::fill_rows(Vertex u, const Panel& panel, Desk& desk, Notes& notes) const {
+void Shortlists::fill_rows(Vertex u, const Panel& panel, Workspace& space,
+                           ListSpace& scratch) const {
   const Model& model = *model_;
-  describe(panel, notes);
+  describe(panel, scratch);
   const std::size_t slots = panel.arcs().size();
-  grow(notes.rows, slots * model.a.degree(u));
-  desk.rows.clear();
-  for (std::size_t i = 0, x = 0; x < notes.inbox_ends.size(); ++x) {
-    float* row = desk.rows.emplace_back(notes.rows.data() + x * slots);
+  grow(scratch.rows, slots * model.a.degree(u));
+  space.rows.clear();
+  for (std::size_t i = 0, x = 0; x < scratch.inbox_ends.size(); ++x) {
+    float* row = space.rows.emplace_back(scratch.rows.data() + x * slots);
     const auto arc = model.a.offsets[u] + x;
     const Vertex far = model.a.targets[arc];
     const float free = std::max(lists_[far].elsewhere * lists_[far].scale, least_free);
-    gather(model.vertices.row(far), notes.far_class, model.common_edge * free / model.b.size(),
-           notes.free.data(), row);
-    for (; i < notes.inbox_ends[x]; ++i) {
-      const auto [v, y, weight] = notes.inbox[i];
+    gather(model.vertices.row(far), scratch.far_class, model.common_edge * free / model.b.size(),
+           scratch.free.data(), row);
+    for (; i < scratch.inbox_ends[x]; ++i) {
+      const auto [v, y, weight] = scratch.inbox[i];
       if (panel.position(v) != Panel::absent) row[panel.slot(v, y)] = weight;
     }
-    gather(model.arcs.row(arc), notes.arc_class, 1, row, row);
+    gather(model.arcs.row(arc), scratch.arc_class, 1, row, row);
   }
 }
 
-/// Keeps the likeliest partners in the desk's field, which is of a survey or of the notes' panel.
-void Shortlists::renew_list(Vertex u, const Survey* survey, Desk& desk, Notes& notes) {
-  const Panel& panel = survey != nullptr ? survey->panel : notes.panel;
+/// Keeps the likeliest partners in the field, which is of a survey or of the nominated partners.
+void Shortlists::renew_list(Vertex u, const Survey* survey, Workspace& space, ListSpace& scratch) {
+  const Panel& panel = survey != nullptr ? survey->panel : scratch.panel;
   const auto vertices = panel.vertices();
   List& list = lists_[u];
   list.entries.clear();
   list.elsewhere = list.scale = 1;
   if (vertices.empty()) return;
 
-  float* weights = desk.field.row(0);
+  float* weights = space.field.row(0);
   const float shift = exponentiate({weights, panel.padded_size()});
   const auto eligible = survey != nullptr ? survey->scanned : std::ssize(vertices);
   list.elsewhere =
@@ -217,13 +224,13 @@ void Shortlists::renew_list(Vertex u, const Survey* survey, Desk& desk, Notes& n
   float total = list.elsewhere;
   for (std::int32_t i = 0; i < eligible; ++i) total += weights[i] * free_[vertices[i]];
   const float least = least_listed * total / model_->b.size();
-  notes.ranked.clear();
+  scratch.ranked.clear();
   for (std::int32_t i = 0; i < eligible; ++i) {
     const float weight = weights[i] * free_[vertices[i]];
-    if (weight > least || weights[i] == 1) notes.ranked.push_back(key_of(weight, i));
+    if (weight > least || weights[i] == 1) scratch.ranked.push_back(key_of(weight, i));
   }
-  keep_greatest(notes.ranked, length_);
-  for (const std::uint64_t key : notes.ranked) {
+  keep_greatest(scratch.ranked, length_);
+  for (const std::uint64_t key : scratch.ranked) {
     list.entries.push_back({vertices[index_of(key)], std::exchange(weights[index_of(key)], 0)});
   }
   list.scale = 1 / total;
@@ -232,31 +239,31 @@ void Shortlists::renew_list(Vertex u, const Survey* survey, Desk& desk, Notes& n
   list.log_elsewhere = shift + std::log(list.elsewhere);
 }
 
-void Shortlists::visit(Vertex u, const Premises& premises, Desk& desk, Notes& notes) {
+void Shortlists::visit(Vertex u, const Premises& premises, Workspace& space, ListSpace& scratch) {
   const Model& model = *model_;
   List& list = lists_[u];
-  collect(u, premises, notes);
+  collect(u, premises, scratch);
   const Survey* survey = nullptr;
   if (premises.known[u] != no_vertex) {
-    notes.panel.assign({&premises.known[u], 1});
+    scratch.panel.assign({&premises.known[u], 1});
     list.log_elsewhere = impossible;
   } else if (list.visited) {
-    nominate(u, notes);
+    nominate(u, scratch);
   } else {
     survey = list.scans ? &scan_ : &sample_;
   }
   list.visited = true;
-  const Panel& panel = survey != nullptr ? survey->panel : notes.panel;
-  fill_rows(u, panel, desk, notes);
-  weigh(model, premises, u, panel, desk);
-  renew_list(u, survey, desk, notes);
+  const Panel& panel = survey != nullptr ? survey->panel : scratch.panel;
+  fill_rows(u, panel, space, scratch);
+  weigh(model, premises, u, panel, space);
+  renew_list(u, survey, space, scratch);
 
   for (int x = 0; x < model.a.degree(u); ++x) {
     std::vector<float>& kept = cavities_[model.edge_a[model.a.offsets[u] + x]];
     kept.clear();
     for (const Entry entry : list.entries) {
       for (int y = 0; y < model.b.degree(entry.partner); ++y) {
-        kept.push_back(desk.rows[x][panel.slot(entry.partner, y)]);
+        kept.push_back(space.rows[x][panel.slot(entry.partner, y)]);
       }
     }
   }

@@ -21,18 +21,19 @@ class Shortlists {
     float weight;
   };
 
-  /// One thread's working memory, beside its desk.
-  struct Notes {
-    explicit Notes(const Model& model) : panel(model.b), tallies(model.b.size()) {}
+  /// What a thread needs beside its `Workspace`.
+  struct ListSpace {
+    explicit ListSpace(const Model& model) : panel(model.b), estimates(model.b.size()) {}
 
-    struct Tally {
+    struct Estimate {
       float score = 0;        ///< An estimate of the field.
       float best = 0;         ///< The part of it that came along `arc`.
       std::int32_t arc = -1;  ///< The last arc of A that had a message for this vertex.
     };
     Panel panel;
-    std::vector<Tally> tallies;  ///< For each vertex of B.
+    std::vector<Estimate> estimates;  ///< For each vertex of B.
     std::vector<Vertex> partners;
+    std::vector<Vertex> nominees;  ///< Of the prior.
     std::vector<std::uint64_t> ranked;
     std::vector<float> rows;
     std::vector<Message> inbox;
@@ -50,7 +51,7 @@ class Shortlists {
   /// The shares of A's and of B's arcs that such a scan covers.
   static std::pair<double, double> scanned_shares(const Problem& problem, double scan_pairs);
 
-  void visit(Vertex u, const Premises& premises, Desk& desk, Notes& notes);
+  void visit(Vertex u, const Premises& premises, Workspace& space, ListSpace& scratch);
   /// Turns the lists' weights into beliefs whose columns sum to 1 at most.
   void settle(const Premises& premises);
   Guesses guesses(Vertex u) const;
@@ -77,11 +78,11 @@ class Shortlists {
     bool scans = false;
   };
 
-  void collect(Vertex u, const Premises& premises, Notes& notes) const;
-  void nominate(Vertex u, Notes& notes) const;
-  void describe(const Panel& panel, Notes& notes) const;
-  void fill_rows(Vertex u, const Panel& panel, Desk& desk, Notes& notes) const;
-  void renew_list(Vertex u, const Survey* survey, Desk& desk, Notes& notes);
+  void collect(Vertex u, const Premises& premises, ListSpace& scratch) const;
+  void nominate(Vertex u, ListSpace& scratch) const;
+  void describe(const Panel& panel, ListSpace& scratch) const;
+  void fill_rows(Vertex u, const Panel& panel, Workspace& space, ListSpace& scratch) const;
+  void renew_list(Vertex u, const Survey* survey, Workspace& space, ListSpace& scratch);
 
   const Model* model_;
   int length_;

@@ -21,15 +21,15 @@ inline constexpr int scaling_sweeps = 2;
 struct Premises {
   Matching known;           ///< The certain partners.
   std::vector<bool> taken;  ///< The vertices of B among those.
-  bool with_start = true;   ///< The soft start counts.
+  bool with_hints = true;   ///< Those of the problem's prior.
 
   /// Beliefs in u's partners stay this far from 1, or false pairs would confirm each other.
   float least_doubt(const Model& model, Vertex u) const;
 };
 
 /// One thread's working memory.
-struct Desk {
-  explicit Desk(const Model& model);
+struct Workspace {
+  explicit Workspace(const Model& model);
 
   /// For each arc of u, by slot: the messages that it receives, and later their cavities.
   std::vector<float*> rows;
@@ -38,9 +38,10 @@ struct Desk {
   numeric::Matrix field;     ///< By position.
 };
 
-/// Sets the desk's field to the log weight of each of u's partners in the panel, from the rows and
+/// Sets the space's field to the log weight of each of u's partners in the panel, from the rows and
 /// the premises. The rows become cavities.
-void weigh(const Model& model, const Premises& premises, Vertex u, const Panel& panel, Desk& desk);
+void weigh(const Model& model, const Premises& premises, Vertex u, const Panel& panel,
+           Workspace& space);
 
 /// A vertex's likeliest partners, likeliest first.
 struct Guesses {

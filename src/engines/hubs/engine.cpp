@@ -1,0 +1,94 @@
+// The half of `grow` for networks with hubs or clusters: match the hubs alone as a small dense
+// problem, keep the surest pairs, and spread them by votes. Candidates are cores of different
+// sizes, after one that spreads from the user's leads.
+#include "engines/engine.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "engines/anneal/annealing.hpp"
+#include "graph/rows.hpp"
+#include "refine/votes.hpp"
+
+namespace corrmatch {
+namespace hubs {
+namespace {
+
+/// Each of the first two suits most networks.
+constexpr std::array core_sizes{500, 1000, 250, 1500};
+/// Above this size the opening has both, since the other engines are too slow to make up for one.
+constexpr Vertex large = 3000;
+/// Of the core. Its rim differs between the graphs, and matches badly.
+constexpr double kept_share = 0.2;
+/// Added to the union, so that a few common edges prove little.
+constexpr double doubt = 3;
+
+/// From `first_core` on, a variant counts the cores.
+enum Variant : std::int32_t { from_pairs, first_core };
+
+/// The Jaccard index of a pair's neighbourhoods.
+double agreement(const Problem& problem, const Matching& matching, Vertex u) {
+  const Adjacency& a = problem.a.skeleton;
+  const Adjacency& b = problem.b.skeleton;
+  const double common = common_neighbours(a, b, matching, {u, matching[u]});
+  return common / (a.degree(u) + b.degree(matching[u]) - common + doubt);
+}
+
+/// Anneals the vertices of greatest degree, and returns the pairs that agree best, surest first.
+std::vector<Pair> surest_hubs(const Problem& problem, Vertex size, Random& random) {
+  std::vector<Vertex> rows = by_degree(problem.a.skeleton);
+  std::vector<Vertex> columns = by_degree(problem.b.skeleton);
+  rows.resize(size);
+  columns.resize(size);
+  const Problem core = subproblem(problem, rows, columns);
+  const Matching matching = anneal::anneal(core, core.seeded(), {}, random);
+
+  std::vector<ScoredPair> scored(size);
+  for (Vertex u = 0; u < size; ++u) {
+    scored[u] = {rows[u], columns[matching[u]], agreement(core, matching, u)};
+  }
+  sort_by_score(scored);
+  scored.resize(static_cast<std::size_t>(kept_share * (size - 1)) + 1);
+  return first_come(scored, problem.a.size(), problem.b.size());
+}
+
+class Hubs final : public Engine {
+ public:
+  using Engine::Engine;
+
+  std::vector<Candidate> next_round() override {
+    std::vector<Candidate> round;
+    if (cores_ == 0 && !problem_.leads().empty()) round.push_back({from_pairs});
+    const int count = std::max(cores_, problem_.a.size() > large ? 2 : 1);
+    for (int k = 0; k < count; ++k) round.push_back({first_core + cores_++});
+    return round;
+  }
+
+  Attempt run(const Candidate& candidate, Random& random) override {
+    std::vector<Pair> pairs = candidate.seeds;
+    if (candidate.variant >= first_core) {
+      const Vertex size = core_sizes[(candidate.variant - first_core) % core_sizes.size()];
+      pairs = surest_hubs(problem_, std::min(size, problem_.a.size()), random);
+    } else if (pairs.empty()) {
+      pairs = problem_.leads();
+    }
+    return {refine::spread(problem_, problem_.seeded(pairs)), true};
+  }
+
+ private:
+  std::int32_t cores_ = 0;
+};
+
+Cost cost(const Problem& problem, const Settings& /*settings*/) {
+  const auto arcs = static_cast<double>(problem.a.skeleton.arcs() + problem.b.skeleton.arcs());
+  return {.bytes = 100.0 * problem.b.size() + 4e7,
+          .seconds_each = 1 + 5e-6 * arcs,
+          .remarks = {"It anneals the vertices of greatest degree, and spreads by votes."}};
+}
+
+}  // namespace
+}  // namespace hubs
+
+const Algorithm algorithms::hubs{hubs::cost, create_engine<hubs::Hubs>};
+
+}  // namespace corrmatch

@@ -132,7 +132,7 @@ TEST_CASE("vertices without a partner are doubted") {
   const Graph a = view(340);
   const Problem problem = make_problem({a, view(400)});
   const Matching found =
-      refine::polish(problem, {refine::seeded_matching(problem, identity(400))}, 1);
+      refine::polish(problem, refine::seeded_matching(problem, identity(400)), 1);
   const auto result = judge::assess(problem, found, {found}, {});
   CHECK(result.judgement.verdict == Verdict::matched);
   CHECK(mean({result.confidence.begin(), result.confidence.begin() + 340}) > 0.95);

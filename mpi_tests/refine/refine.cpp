@@ -70,7 +70,7 @@ TEST_CASE("seeded matching makes a match exact from a fifth of it") {
     for (const Matching& rough : {spoiled(task.truth, 100, random), task.first_pairs(40)}) {
       CHECK(refine::seeded_matching(task.problem, rough) == task.truth);
     }
-    CHECK(refine::polish(task.problem, {task.truth}, 1) == task.truth);
+    CHECK(refine::polish(task.problem, task.truth, 1) == task.truth);
   }
 }
 
@@ -141,7 +141,7 @@ TEST_CASE("no refinement lowers the objective or moves a seed") {
     const Matching second = finished();
     for (const Matching& result :
          {refine::seeded_matching(problem, first), refine::recombine(problem, first, second),
-          refine::polish(problem, {first, second}, 1)}) {
+          refine::polish(problem, first, 1)}) {
       CHECK(is_whole(result, problem));
       CHECK(objective(problem, result) >= objective(problem, first) - 1e-3);
       CHECK(result[4] == 4);

@@ -8,7 +8,6 @@
 #include <utility>
 
 #include "engines/sets/trace.hpp"
-#include "search/orientation.hpp"
 
 namespace corrmatch::cli {
 namespace {
@@ -18,8 +17,8 @@ using Json = nlohmann::ordered_json;
 sets::Trace run_trace(const Input& input, const Settings& settings,
                       const std::vector<Pair>& guessed, const Matching& truth) {
   const Problem problem = make_problem(input);
-  sets::Trace trace = sets::trace(problem, settings, search::reoriented(problem, guessed),
-                                  search::reoriented(problem, pairs_of(truth)));
+  sets::Trace trace = sets::trace(problem, settings, problem.reoriented(guessed),
+                                  problem.reoriented(pairs_of(truth)));
   if (!problem.swapped) return trace;
   for (sets::RoundTrace& round : trace.rounds) {
     std::swap(round.sizes[0], round.sizes[1]);

@@ -35,6 +35,15 @@ struct Problem {
   std::vector<Pair> leads() const;
   /// The matching of the seeds, and of each of `pairs` whose vertices are still free in its turn.
   Matching seeded(std::span<const Pair> pairs = {}) const;
+
+  /// Between these graphs and the user's, both ways, for `Pair` and `ScoredPair`.
+  template <class AnyPair>
+  std::vector<AnyPair> reoriented(std::vector<AnyPair> pairs) const {
+    for (AnyPair& pair : pairs) {
+      if (swapped) std::swap(pair.a, pair.b);
+    }
+    return pairs;
+  }
 };
 
 /// Raw weights let a few heavy edges decide, and get fewer vertices right than their roots do.

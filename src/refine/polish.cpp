@@ -1,7 +1,6 @@
-// The last improvement of the search's best matchings, within a fixed amount of work. They are
-// recombined into one. Many matchings then have about its objective, and the one with the most
-// right pairs is expected to be in their middle: so they are sampled, and each vertex gets the
-// partner that it had most often.
+// The last improvement of the search's best matching, within a fixed amount of work. Many matchings
+// have about its objective, and the one with the most right pairs is expected to be in their
+// middle: so they are sampled, and each vertex gets the partner that it had most often.
 #include <algorithm>
 
 #include "graph/rows.hpp"
@@ -60,13 +59,8 @@ Matching consensus(const Problem& problem, const Matching& matching, std::uint64
 
 }  // namespace
 
-Matching polish(const Problem& problem, const std::vector<Matching>& leaders, std::uint64_t seed) {
-  Matching best = leaders.front();
+Matching polish(const Problem& problem, Matching best, std::uint64_t seed) {
   if (problem.a.skeleton.arcs() + problem.b.skeleton.arcs() > 2 * most_arcs) return best;
-  // The model has one right match, which a second leader cannot improve.
-  for (std::size_t i = 1; i < leaders.size() && !problem.profile.like_model; ++i) {
-    best = recombine(problem, std::move(best), leaders[i]);
-  }
   best = climb(problem, std::move(best));
   if (problem.a.size() > most_sampled) return best;
   Matching middle = consensus(problem, best, seed);

@@ -3,7 +3,6 @@
 #pragma once
 
 #include <cstdint>
-#include <vector>
 
 #include "model/problem.hpp"
 
@@ -13,8 +12,7 @@ namespace corrmatch::refine {
 /// neighbours. `matching` has an entry for each vertex of A, and any may be `no_vertex`.
 Matching seeded_matching(const Problem& problem, Matching matching);
 
-/// Recombines the whole matchings of the best candidates, best first, and improves the result by
-/// local search. Its objective is at least that of the first.
-Matching polish(const Problem& problem, const std::vector<Matching>& leaders, std::uint64_t seed);
+/// Improves a whole matching by local search. The objective does not fall.
+Matching polish(const Problem& problem, Matching best, std::uint64_t seed);
 
 }  // namespace corrmatch::refine

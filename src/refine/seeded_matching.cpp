@@ -28,25 +28,9 @@ constexpr int patience = 2;
 // out beside evidence, whose scores may differ by less.
 constexpr float loyalty = 1.0F / 64;
 
-/// Subtracts what chance gives each column, or vertices of high degree would attract every row. A
-/// constant in a row changes no assignment.
-void centre(const Problem& problem, const Matching& matching, Matrix& scores) {
-  const auto density = static_cast<float>(problem.profile.a.density);
-  std::vector<float> chance(scores.columns());
-  for (const Vertex y : matching) {
-    if (y == no_vertex) continue;
-    for (const Vertex v : problem.b.skeleton.neighbours(y)) chance[v] += density;
-  }
-  for (Vertex u = 0; u < scores.rows(); ++u) {
-    float* row = scores.row(u);
-    std::transform(row, row + chance.size(), chance.begin(), row, std::minus<>());
-  }
-}
-
 /// The best partners by the counts of `matching`, among the matchings that have the pairs `kept`.
 Matching reassign(const Problem& problem, const Matching& matching, std::span<const Pair> kept,
                   Matrix& scores) {
-  if (problem.profile.like_model && problem.plain()) centre(problem, matching, scores);
   for (Vertex u = 0; u < scores.rows() && problem.prior.evidence.empty(); ++u) {
     if (matching[u] != no_vertex) scores(u, matching[u]) += loyalty;
   }

@@ -8,7 +8,7 @@
 namespace corrmatch::search {
 namespace {
 
-/// Enough to recombine and to measure agreement, and few enough to send at any size.
+/// Enough to measure agreement, and few enough to send at any size.
 constexpr std::size_t leader_count = 4;
 
 }  // namespace

@@ -10,7 +10,6 @@
 #include "parallel/message.hpp"
 #include "refine/refine.hpp"
 #include "search/memory.hpp"
-#include "search/orientation.hpp"
 #include "search/search.hpp"
 
 namespace corrmatch {
@@ -50,7 +49,7 @@ void conclude(const Problem& problem, const Settings& settings, Findings& found,
     leaders.push_back(refine::seeded_matching(problem, problem.seeded()));
   }
   const Matching matching = worth_polishing(problem, found.winner)
-                                ? refine::polish(problem, leaders, settings.seed)
+                                ? refine::polish(problem, leaders.front(), settings.seed)
                                 : leaders.front();
   const Worth value = worth(problem, matching);
   result.common_edges = value.overlap;
@@ -61,7 +60,7 @@ void conclude(const Problem& problem, const Settings& settings, Findings& found,
   result.seconds_judging = judging.seconds();
   result.judgement = std::move(assessment.judgement);
   if (problem.swapped) std::swap(result.judgement.lost_a, result.judgement.lost_b);
-  result.alternatives = reoriented(problem, std::move(assessment.alternatives));
+  result.alternatives = problem.reoriented(std::move(assessment.alternatives));
 
   const Matching partners = problem.swapped ? inverse(matching, problem.b.size()) : matching;
   result.rows.reserve(matching.size());
@@ -105,7 +104,7 @@ Result match(const Input& input, const Settings& settings, const Hooks& hooks,
   result.notes = problem.notes;
   result.engine = found.winner ? found.winner->engine : engines.front().name;
   if (found.winner) {
-    result.seeds = reoriented(problem, found.winner->seeds);
+    result.seeds = problem.reoriented(found.winner->seeds);
     result.seconds_to_best = found.winner->finished_at;
   }
   parallel::on_rank_zero(ranks, [&] { conclude(problem, settings, found, result); });

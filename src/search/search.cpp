@@ -13,7 +13,6 @@
 #include "refine/refine.hpp"
 #include "search/leaders.hpp"
 #include "search/order.hpp"
-#include "search/orientation.hpp"
 #include "search/stopping.hpp"
 
 namespace corrmatch::search {
@@ -86,7 +85,7 @@ class Search {
       if (accepted_ >= state_.inherited && !is_next_in_order(stored))
         inherit(std::ssize(earlier.candidates));
       Finished finished{accepted_, stored, matchings.contains(accepted_)};
-      finished.record.seeds = reoriented(problem_, stored.seeds);
+      finished.record.seeds = problem_.reoriented(stored.seeds);
       if (finished.held && communicator_.rank() == 0) {
         const Matching& matching = *matchings[accepted_];
         leaders_.hold(accepted_, stored.objective,
@@ -191,7 +190,7 @@ class Search {
       ending_ = at_budget_;
     }
     if (hooks_.keep_state && communicator_.rank() == 0) {
-      record.seeds = reoriented(problem_, std::move(record.seeds));
+      record.seeds = problem_.reoriented(std::move(record.seeds));
       state_.candidates.push_back(std::move(record));
     }
   }

@@ -33,8 +33,8 @@ std::vector<Row> table(const Problem& problem) {
   // Beyond this degree, the children of one pair fill megabytes.
   const bool trees = profile.without_hubs && degree <= 1000;
   const bool cores = !trees || !profile.random;
-  // Below these sizes, a matrix of all pairs is as quick as growing a match.
-  const bool large = problem.a.size() > (profile.random ? 3000 : 700);
+  // Below this size, a matrix of all pairs is as quick as growing a match.
+  const bool large = problem.a.size() > 3000;
   // Up to degree 12 neighbourhoods are trees, unless the graph is small.
   const bool loops = degree > std::min(12.0, n / 20);
   // A matrix of this many pairs takes `anneal` 600 MB and a quarter minute.

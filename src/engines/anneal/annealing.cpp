@@ -54,7 +54,8 @@ Matching anneal(const Problem& problem, Matching kept, const Schedule& schedule,
   sinkhorn.scale(field, beliefs, 0);
   // The curvature grows with the degree, and a step beyond its inverse makes the beliefs swing.
   const auto degree = static_cast<float>(1 + problem.profile.mean_degree());
-  const Ramp capacity{schedule.spread_evenly ? static_cast<float>(rows) / columns : 1, 1};
+  // The beliefs begin spread evenly over a larger B, or they crowd into its densest part.
+  const Ramp capacity{static_cast<float>(rows) / columns, 1};
   for (int step = 0; step < schedule.steps; ++step) {
     poll();
     const float done = static_cast<float>(step) / schedule.steps;

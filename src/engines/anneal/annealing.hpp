@@ -26,12 +26,9 @@ struct Schedule {
   float hub_discount = 0.25F;
   /// Beyond this multiple of the mean degree, the power is ½. It keeps large cliques from swinging.
   float degree_cap = 2.5F;
-  float degree_prior = 0.1F;     ///< The cost of a difference between the roots of two degrees.
-  bool relative_degrees = true;  ///< Compare degrees in proportion to their graphs' means.
-  float noise = 0.01F;           ///< Breaks symmetries, and makes runs differ.
-  /// Begin with the beliefs spread evenly over a larger B, or they crowd into its densest part.
-  bool spread_evenly = true;
-  bool from_hints = false;  ///< Begin at the prior's hints, not at uniform beliefs.
+  float degree_prior = 0.1F;  ///< The cost of a difference between the roots of two degrees.
+  float noise = 0.01F;        ///< Breaks symmetries, and makes runs differ.
+  bool from_hints = false;    ///< Begin at the prior's hints, not at uniform beliefs.
 };
 
 /// Gives a partner to each vertex that has none in `kept`, which has an entry for each vertex of A

@@ -16,8 +16,6 @@ constexpr double opening_seconds = 2.5;
 constexpr int greatest_opening = 8;
 // Repairs may cost this many first runs. They mostly end after less than one.
 constexpr double repair_effort = 1.5;
-// When B has this many times the vertices of A, it has parts that A lacks.
-constexpr double unequal_sizes = 1.25;
 
 /// The gradient works on whole strips of rows, however few vertices A has.
 double pairs(const Problem& problem) {
@@ -43,13 +41,7 @@ int opening_size(const Problem& problem) {
 
 Schedule schedule_of(const Problem& problem, int variant, Random& random) {
   Schedule schedule;
-  const bool unequal = problem.b.size() > unequal_sizes * problem.a.size();
-  if (unequal && variant % 4 == 1) {
-    // A may be a close-knit part of B, whose vertices keep most of their edges.
-    schedule.relative_degrees = false;
-    schedule.spread_evenly = false;
-    schedule.degree_prior = 0.3F;
-  } else if (variant % 2 == 1) {
+  if (variant % 2 == 1) {
     // Slower, and with more trust in hubs.
     schedule.steps = 50;
     schedule.degree_cap = 8;
@@ -68,8 +60,6 @@ Schedule schedule_of(const Problem& problem, int variant, Random& random) {
     vary(schedule.degree_prior, 3);
     vary(schedule.noise, 4);
   }
-  // What the opening left unsolved gets slower cooling.
-  if (variant >= opening_size(problem)) schedule.steps *= 2;
   if (variant % 2 == 0 && !problem.prior.hints.empty()) {
     schedule.from_hints = true;
     schedule.softness.first = 0.2F;  // Steps that are more concave forget where they began.

@@ -74,11 +74,9 @@ Relaxation relax(const Problem& problem, const Matching& kept, const Schedule& s
   const auto columns = static_cast<int>(result.columns.size());
   result.bias = numeric::Matrix(static_cast<int>(result.rows.size()), columns);
   result.start = numeric::Matrix(result.bias.rows(), columns);
-  const auto unit_a = static_cast<float>(1 + problem.profile.a.mean_degree);
-  const auto unit_b =
-      schedule.relative_degrees ? unit_a : static_cast<float>(1 + problem.profile.b.mean_degree);
+  const auto unit = static_cast<float>(1 + problem.profile.a.mean_degree);
   std::vector<float> roots;
-  for (const Vertex v : result.columns) roots.push_back(std::sqrt(unit_b * degrees_b[v]));
+  for (const Vertex v : result.columns) roots.push_back(std::sqrt(unit * degrees_b[v]));
   // Each row reads one list of random numbers from a place of its own.
   std::vector<float> noise(std::size_t{8} * columns);
   for (float& value : noise) value = schedule.noise * static_cast<float>(random.normal());
@@ -90,7 +88,7 @@ Relaxation relax(const Problem& problem, const Matching& kept, const Schedule& s
     const Vertex u = result.rows[i];
     float* row = result.bias.row(i);
     const float* draws = noise.data() + random.below(noise.size() - columns);
-    const float root = std::sqrt(unit_a * degrees_a[u]);
+    const float root = std::sqrt(unit * degrees_a[u]);
     for (int j = 0; j < columns; ++j) {
       row[j] = draws[j] - schedule.degree_prior * (root - roots[j]) * (root - roots[j]);
     }

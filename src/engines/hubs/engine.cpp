@@ -14,10 +14,8 @@ namespace corrmatch {
 namespace hubs {
 namespace {
 
-/// Each of the first two suits most networks.
+/// Each of the first two suits most networks, so the opening has both.
 constexpr std::array core_sizes{500, 1000, 250, 1500};
-/// Above this size the opening has both, since the other engines are too slow to make up for one.
-constexpr Vertex large = 3000;
 /// Of the core. Its rim differs between the graphs, and matches badly.
 constexpr double kept_share = 0.2;
 /// Added to the union, so that a few common edges prove little.
@@ -59,7 +57,7 @@ class Hubs final : public Engine {
   std::vector<Candidate> next_round() override {
     std::vector<Candidate> round;
     if (cores_ == 0 && !problem_.leads().empty()) round.push_back({from_pairs});
-    const int count = std::max(cores_, problem_.a.size() > large ? 2 : 1);
+    const int count = std::max(cores_, 2);
     for (int k = 0; k < count; ++k) round.push_back({first_core + cores_++});
     return round;
   }

@@ -27,16 +27,12 @@ constexpr double progress = 1.005;
 /// Failed runs on model graphs of a few hundred vertices stay below 0.3.
 constexpr double solved_certainty = 0.45;
 
-/// A run this many times as certain as the median one stands out.
-constexpr double outstanding = 2.5;
-
-/// Rounds of guesses double between these sizes. The search ends only between rounds when the
-/// overlap is too low to prove a match.
+/// Rounds of guesses double between these sizes.
 constexpr std::size_t first_round = 8;
-constexpr std::size_t greatest_round = 32;
+constexpr std::size_t greatest_round = 1024;
 
-/// Sweeps until the beliefs have settled or stopped growing. Returns their certainty.
-double converge(Propagation& run, std::span<Worker> workers) {
+/// Sweeps until the beliefs have settled or stopped growing.
+void converge(Propagation& run, std::span<Worker> workers) {
   double record = 0;
   for (int sweep = 1, idle = 0;; ++sweep) {
     run.sweep(workers);
@@ -45,7 +41,7 @@ double converge(Propagation& run, std::span<Worker> workers) {
     record = std::max(record, certainty);
     const bool settled = idle > 0 && certainty > solved_certainty;
     const bool failed = idle >= patience && sweep >= least_sweeps;
-    if (settled || failed || sweep == most_sweeps) return certainty;
+    if (settled || failed || sweep == most_sweeps) return;
   }
 }
 
@@ -74,8 +70,8 @@ class Stage {
     }
     for (const Pair guess : guesses) current_->assume(guess);
     std::vector<Worker> team = workers();
-    const double certainty = converge(*current_, team);
-    return {.matching = current_->best_guess(), .note = {certainty}};
+    converge(*current_, team);
+    return {current_->best_guess()};
   }
 
  private:
@@ -104,7 +100,6 @@ class Sparse final : public Engine {
   using Engine::Engine;
 
   std::vector<Candidate> next_round() override {
-    if (solved()) return {};
     if (next_variant_ < std::ssize(plan_)) return {{next_variant_++}};
     if (settings_.seed_length == 0) return {};
     const std::int32_t variant = guessing_variant(problem_, plan_);
@@ -122,10 +117,6 @@ class Sparse final : public Engine {
     return stage(candidate.variant).run(candidate.seeds);
   }
 
-  void observe(const Candidate& /*candidate*/, std::span<const double> note) override {
-    if (!note.empty()) certainties_.push_back(note[0]);
-  }
-
  private:
   Stage& stage(std::int32_t variant) {
     if (!stage_ || variant != staged_) stage_.emplace(problem_, plan_[variant]);
@@ -133,21 +124,12 @@ class Sparse final : public Engine {
     return *stage_;
   }
 
-  /// One run became far more certain than most: it found the match, even if the overlap is one
-  /// that unrelated graphs could have.
-  bool solved() {
-    if (!problem_.profile.like_model || certainties_.empty()) return false;
-    std::sort(certainties_.begin(), certainties_.end());
-    const double median = certainties_[certainties_.size() / 2];
-    return certainties_.back() > std::max(solved_certainty, outstanding * median);
-  }
-
   std::vector<Variant> plan_ = variants(problem_, settings_);
   std::int32_t next_variant_ = 0;
   Frontier frontier_;
   std::int64_t length_ = 0;  ///< Of its sequences.
   std::size_t guessed_ = 0;
-  std::vector<double> certainties_;
+
   std::optional<Stage> stage_;
   std::int32_t staged_ = 0;
 };

@@ -18,7 +18,6 @@ constexpr double assumed_rho = 0.76;  // Near the hardest that it solves. Easier
 constexpr double least_rho = 0.65;    // A given rho is held in this range: lower ones never sprout,
 constexpr double most_rho = 0.85;     // and higher ones trust the degrees too much.
 constexpr std::size_t opening_guesses = 256;  // Enough for a true one, wherever it would sprout.
-constexpr Vertex dense_finish = 1400;  // Up to it, the search's assignment is cheap, and exact.
 
 class Sprouting final : public Engine {
  public:
@@ -42,7 +41,7 @@ class Sprouting final : public Engine {
     Matching matching = candidate.seeds.empty() ? open() : growth().from_guess(candidate.seeds);
     if (matching.empty()) return {};
     if (!problem_.profile.random) return {refine::spread(problem_, std::move(matching)), true};
-    return {refine::complete(problem_, std::move(matching)), problem_.b.size() > dense_finish};
+    return {refine::complete(problem_, std::move(matching)), true};
   }
 
  private:

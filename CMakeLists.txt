@@ -57,6 +57,9 @@ if(CORRMATCH_TESTS)
   target_include_directories(bench_kernels PRIVATE bench)
   target_link_libraries(bench_kernels PRIVATE corrmatch corrmatch_private)
 
+  add_executable(trust_features bench/trust_features.cpp)  # Run by bench/fit_trust.py.
+  target_link_libraries(trust_features PRIVATE corrmatch corrmatch_private)
+
   # fuzz/run builds the fuzzer with clang. This keeps its source compiled and linted.
   add_library(fuzz_parsers OBJECT fuzz/parsers.cpp)
   target_link_libraries(fuzz_parsers PRIVATE corrmatch corrmatch_private)

@@ -7,10 +7,11 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 BENCH = Path(__file__).resolve().parent
 ROOT = BENCH.parent
@@ -22,6 +23,10 @@ FIRST_SEED = int(os.environ.get("CORRMATCH_FIRST_SEED", "1000"))
 
 sys.path.append(str(SHARED / "sketches"))
 sys.dont_write_bytecode = True
+
+
+In = TypeVar("In")
+Out = TypeVar("Out")
 
 
 @dataclass(frozen=True)
@@ -80,6 +85,12 @@ def execute(command: Sequence[object], threads: int | None = None) -> Process:
         if process.returncode != 0:
             raise RuntimeError(f"{' '.join(words)} ended with {process.returncode}:\n{err.read()}")
         return Process(out.read(), seconds, usage.ru_maxrss * 1024, usage.ru_utime + usage.ru_stime)
+
+
+def side_by_side(work: Callable[[In], Out], items: Iterable[In]) -> Iterator[Out]:
+    """The results in order, with an item on each core. It is not for work that is timed."""
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        yield from pool.map(work, items)
 
 
 def generate(*options: object) -> Path:

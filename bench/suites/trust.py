@@ -4,30 +4,34 @@ import csv
 import random
 from collections import Counter
 from dataclasses import dataclass
-from itertools import cycle
+from functools import partial
+from itertools import combinations, cycle
 from pathlib import Path
 from statistics import fmean
 
-from harness import SHARED, Run, generate, match, random_pair, real_pair, row, scratch, seeds
+import corpus
+from harness import (
+    SHARED,
+    Run,
+    family_pair,
+    fields,
+    match,
+    random_pair,
+    real_pair,
+    row,
+    scratch,
+    seeds,
+    side_by_side,
+)
 from plots import drawing
 
 BINS = 10
 SURE = 0.9
 #: No engine solves this pair, and the default budget takes minutes.
 BRIEF = {"foursquare-twitter": ("--candidates", 2)}
-HELD_OUT = (
-    "formats/celegansneural.gml",
-    "formats/foodweb-baydry.konect",
-    "formats/got-network.graphml",
-    "formats/political-books-network.graphml",
-    "formats/RNorvegicus.gw",
-    "formats/soc-wiki-Vote.mtx",
-    "graphs/bio-celegans.edges",
-    "graphs/euroroad.edges",
-    "graphs/netscience.edges",
-)
-#: The share of a network's edges that each copy keeps.
-KEPT = (0.95, 0.85, 0.75, 0.65)
+#: The random kinds of sketches/families.py, with a size for each.
+KINDS = {kind: n for kind, n in corpus.FAMILIES.items() if kind != "grid"}
+KINDS |= {"random": 150, "thin-random": 500}
 
 
 @dataclass(frozen=True)
@@ -38,10 +42,6 @@ class Row:
     known: bool
     #: The vertex or its true partner has a twin, the commonest symmetry.
     twin: bool
-
-
-def fields(path: Path) -> list[list[str]]:
-    return [line.split("\t" if "\t" in line else None) for line in path.read_text().splitlines()]
 
 
 def twins(path: Path) -> set[str]:
@@ -91,8 +91,7 @@ def percent(flags: list[bool]) -> str:
 def calibration(groups: dict[str, list[Row]]) -> None:
     row("rows", "count", "calibration error", "right at 0.9 and above")
     for name, rows in groups.items():
-        sure = percent([r.right for r in rows if r.confidence >= SURE])
-        row(name, len(rows), f"{calibration_error(rows):.3f}", sure)
+        row(name, len(rows), f"{calibration_error(rows):.3f}", percent(sure_rows(rows)))
 
 
 def cost(run: Run) -> str:
@@ -112,8 +111,7 @@ def draw_reliability(rows: list[Row]) -> None:
 def real_pairs() -> None:
     """Calibration on the real pairs. It draws docs/reliability.svg."""
     index = real_pair("INDEX.tsv")
-    if not index.exists():
-        return
+
     pooled: list[Row] = []
     row("pair", "verdict", "right", "mean confidence", "right rows at 0.9, twins aside", "cost")
     for entry in csv.DictReader(index.read_text().splitlines(), delimiter="\t"):
@@ -130,20 +128,86 @@ def real_pairs() -> None:
     draw_reliability(pooled)
 
 
+def judged(entry: corpus.Entry, *options: object) -> tuple[Run, list[Row]]:
+    pair = entry.make()
+    files = (pair / "seeds.tsv", pair / "similarity.tsv")
+    given = [f"--{file.stem}={file}" for file in files if file.exists()]
+
+    run = match(pair, "--threads", 1, *given, *entry.options, *options, reading=entry.reading)
+    return run, rows_of(pair, run)
+
+
+def of_family(kind: str, view: object, seed: int) -> corpus.Entry:
+    return corpus.Entry(kind, f"{kind} {view}", partial(family_pair, kind, KINDS[kind], view, seed))
+
+
+def sure_rows(rows: list[Row]) -> list[bool]:
+    return [r.right for r in rows if r.confidence >= SURE]
+
+
 def held_out() -> None:
-    """Pairs that the fit did not see: new noisy copies of networks, from easy to hopeless."""
+    """New pairs of the generated kinds of the fit, from easy to hopeless."""
+    new = [entry for entry in corpus.entries(seeds(1)[0]) if entry.generated]
     groups: dict[str, list[Row]] = {}
-    for name in HELD_OUT if SHARED.exists() else ():
-        for keep, seed in zip(KEPT, seeds(len(KEPT)), strict=True):
-            source = ("--from", SHARED / "data" / name, "--undirected", "--unweighted")
-            pair = generate(*source, "--keep", keep, "--seed", seed)
-            run = match(pair, ranks=2)
-            rows = rows_of(pair, run)
-            said = f"{mean_confidence(run):.1%}"
-            row(name, keep, run.report["verdict"], percent([r.right for r in rows]), said)
-            for group in ("all", f"keeping {keep:.0%}", run.report["verdict"]):
-                groups.setdefault(group, []).extend(rows)
+    row("pair", "verdict", "right", "mean confidence", "rival")
+    for entry, (run, rows) in zip(new, side_by_side(judged, new), strict=True):
+        figures = percent([r.right for r in rows]), f"{mean_confidence(run):.1%}"
+        row(entry.name, run.report["verdict"], *figures, bool(run.report["rival"]))
+        for group in ("all", run.report["verdict"]):
+            groups.setdefault(group, []).extend(rows)
     calibration(dict(sorted(groups.items())))
+
+
+def unrelated() -> None:
+    """Ten pairs of independent graphs of each kind."""
+    row("kind", "verdicts other than no-match", "rows at 0.9", "highest confidence")
+    for kind in KINDS:
+        runs = list(side_by_side(judged, (of_family(kind, "unrelated", s) for s in seeds(10))))
+        rows = [each for _, some in runs for each in some]
+        claims = sum(run.report["verdict"] != "no-match" for run, _ in runs)
+        row(kind, claims, len(sure_rows(rows)), f"{max(r.confidence for r in rows):.2f}")
+
+
+def related() -> None:
+    """Two views of each kind. Those that come out 90% right should be matched."""
+    row("kind", "90% right", "matched or with a rival, of those")
+    for kind in KINDS:
+        entries = [of_family(kind, keep, seed) for keep in (0.98, 0.9) for seed in seeds(3)]
+        good = [run.report for run, _ in side_by_side(judged, entries) if run.right >= SURE]
+        row(kind, len(good), sum(r["verdict"] == "matched" or bool(r["rival"]) for r in good))
+
+
+def mirrors() -> None:
+    """Nervous systems and generated graphs whose left and right are alike."""
+
+    def worms(first: int, second: int, seed: int, cell: str = "") -> corpus.Entry:
+        make = partial(corpus.worms, first, second, cell)
+        return corpus.Entry("worms", "", make, corpus.WORM_READING, ("--seed", seed))
+
+    pairs = list(combinations(range(1, 9), 2))
+    groups = {f"worms, seed {s}": [worms(a, b, s) for a, b in pairs] for s in seeds(5)}
+    groups["worms 6 and 8, given AVAL"] = [worms(6, 8, 0, "AVAL")]
+    groups["mirrored"] = [of_family("mirrored", 0.85, seed) for seed in seeds(10)]
+    row("pairs", "count", "with a rival", "rows at 0.9", "right of those", "calibration error")
+    for name, entries in groups.items():
+        runs = list(side_by_side(judged, entries))
+        rows = [each for _, some in runs for each in some]
+        rivals = sum(bool(run.report["rival"]) for run, _ in runs)
+        sure = sure_rows(rows)
+        row(name, len(runs), rivals, len(sure), percent(sure), f"{calibration_error(rows):.3f}")
+
+
+def wrong_seeds() -> None:
+    """Forty seeds, of which eight are wrong."""
+    pairs = {kind: of_family(kind, 0.9, seeds(1)[0]).make() for kind in ("random", "clustered")}
+    pairs |= {name: real_pair(name) for name in ("yeast-15", "voles-80", "larva-subset-lr")}
+    row("pair", "wrong seeds doubted", "true seeds doubted")
+    for name, pair in pairs.items():
+        truth = random.Random(seeds(1)[0]).sample(fields(pair / "truth.tsv"), 48)
+        wrong = [[a, b] for (a, _), (_, b) in zip(truth[:8], truth[40:], strict=True)]
+        given = corpus.copy_of(pair, wrong + truth[8:40]) / "seeds.tsv"
+        doubted = match(pair, "--seeds", given).report["doubtful_seeds"]
+        row(name, sum(s in wrong for s in doubted), sum(s not in wrong for s in doubted))
 
 
 def independent() -> None:
@@ -223,4 +287,6 @@ def solved() -> None:
         row(n, degree, rho, f"{matched} of {len(runs)}", *figures)
 
 
-BENCHMARKS = [independent, look_alikes, solved, real_pairs, held_out]
+BENCHMARKS = [independent, look_alikes, solved]
+if SHARED.exists():
+    BENCHMARKS += [unrelated, related, mirrors, wrong_seeds, real_pairs, held_out]

@@ -1,9 +1,13 @@
 // How far a match can be believed.
 #pragma once
 
+#include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
+
+#include "corrmatch/graph.hpp"
 
 namespace corrmatch {
 
@@ -26,7 +30,15 @@ struct Estimate {
 struct Evidence {
   std::string name;  ///< Its key in the JSON report.
   double value = 0;
-  std::string text;  ///< The same for a person.
+  std::string text;  ///< What it means, for a person. Most have none.
+};
+
+/// A different match that is about as good, such as a mirror image.
+struct Rival {
+  std::int64_t rows = 0;  ///< In which it differs.
+  std::int64_t common_edges = 0;
+  Vertex check = no_vertex;  ///< A vertex of A whose true partner would decide between the two.
+  double probability = 0;    ///< That it is the true one.
 };
 
 struct Judgement {
@@ -35,7 +47,9 @@ struct Judgement {
   Estimate lost_a;  ///< The share of the underlying network's edges that A lacks.
   Estimate lost_b;
   std::vector<Evidence> evidence;
-  std::vector<std::string> advice;  ///< What to try next.
+  std::vector<std::string> advice;  ///< What to try next: at most two things.
+  std::optional<Rival> rival;
+  std::vector<Pair> doubtful_seeds;  ///< The given seeds that the graphs contradict.
 };
 
 }  // namespace corrmatch

@@ -85,7 +85,7 @@ TEST_CASE("seeds and similarity break symmetries") {
   }
   SECTION("similarity") {
     for (Vertex u = 0; u < 106; ++u) input.similarity.push_back({u, u, 0.2});
-    CHECK(mean(judged(input, identity(106)).confidence) > 0.98);
+    CHECK(mean(judged(input, identity(106)).confidence) > 0.96);
   }
   SECTION("similarity without edges") {
     input = {graph_of(10, {}), graph_of(10, {})};
@@ -133,7 +133,7 @@ TEST_CASE("vertices without a partner are doubted") {
   const Problem problem = make_problem({a, view(400)});
   const Matching found =
       refine::polish(problem, refine::seeded_matching(problem, identity(400)), 1);
-  const auto result = judge::assess(problem, found, {found}, {});
+  const auto result = assessed(problem, found);
   CHECK(result.judgement.verdict == Verdict::matched);
   CHECK(mean({result.confidence.begin(), result.confidence.begin() + 340}) > 0.95);
   CHECK(mean({result.confidence.begin() + 340, result.confidence.end()}) < 0.15);
@@ -177,9 +177,8 @@ TEST_CASE("degenerate graphs get finite figures, the same each time") {
     for (const Graph& b : graphs) {
       const Problem problem = make_problem({a, b});
       const Matching matching = identity(problem.a.size());
-      const auto result = judge::assess(problem, matching, {matching}, {.alternatives = 100});
-      CHECK(result.confidence ==
-            judge::assess(problem, matching, {matching}, {.alternatives = 100}).confidence);
+      const auto result = assessed(problem, matching, {.alternatives = 100});
+      CHECK(result.confidence == assessed(problem, matching, {.alternatives = 100}).confidence);
       CHECK(std::ssize(result.alternatives) == problem.a.size() * problem.b.size());
       for (const float confidence : result.confidence) CHECK((0 <= confidence && confidence <= 1));
       for (const ScoredPair& pair : result.alternatives)

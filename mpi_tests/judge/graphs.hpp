@@ -34,12 +34,20 @@ EdgeList random_edges(Vertex size, Random& random, const Chance& chance) {
   return list;
 }
 
+/// Judges as if a search for a rival had found nothing better than the swaps do.
+inline judge::Assessment assessed(const Problem& problem, const Matching& matching,
+                                  const Settings& settings = {}) {
+  judge::Judge judge(problem, matching, settings);
+  if (!judge.challenge().empty()) judge.consider(judge.nearby().matching);
+  return judge.assess({matching});
+}
+
 /// Judges a matching of two graphs of equal size. Rows are those of the problem's A.
 inline judge::Assessment judged(const Input& input, const Matching& matching,
                                 const Settings& settings = {}) {
   const Problem problem = make_problem(input);
   const Matching rows = problem.swapped ? inverse(matching, input.b.size()) : matching;
-  return judge::assess(problem, rows, {rows}, settings);
+  return assessed(problem, rows, settings);
 }
 
 inline Verdict standing_of(const Input& input, const Matching& matching) {

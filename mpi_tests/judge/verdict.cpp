@@ -86,7 +86,7 @@ TEST_CASE("a true quarter is a partial match, and only its rows are believed") {
   const Instance pair = correlated_pair(2000, 60, 0.9, 3);
   const Problem problem = make_problem({pair.a, pair.b});
   const Matching truth = problem.swapped ? inverse(pair.truth, 2000) : pair.truth;
-  const auto result = judge::assess(problem, spoiled(truth, 500), {}, {});
+  const auto result = assessed(problem, spoiled(truth, 500));
   CHECK(result.judgement.verdict == Verdict::partial);
   CHECK(result.judgement.rho.value == Approx(0.9).margin(0.03));
   CHECK(mean({result.confidence.begin(), result.confidence.begin() + 500}) > 0.9);

@@ -43,4 +43,10 @@ void sort_by_score(std::vector<ScoredPair>& pairs) {
   std::ranges::stable_sort(pairs, std::greater{}, &ScoredPair::score);
 }
 
+bool mostly_agree(const Matching& first, const Matching& second) {
+  return 2 * std::inner_product(first.begin(), first.end(), second.begin(), std::size_t{0},
+                                std::plus(), std::equal_to()) >
+         first.size();
+}
+
 }  // namespace corrmatch

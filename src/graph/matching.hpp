@@ -37,4 +37,7 @@ std::vector<Pair> first_come(const Pairs& pairs, Vertex size_a, Vertex size_b) {
 /// Sorts by falling score. Ties keep their order.
 void sort_by_score(std::vector<ScoredPair>& pairs);
 
+/// Whether two whole matchings have most of their pairs in common.
+bool mostly_agree(const Matching& first, const Matching& second);
+
 }  // namespace corrmatch

@@ -20,7 +20,7 @@ struct EndingWords {
 
 /// In the order of `Ending`.
 constexpr std::array<EndingWords, 5> ending_words{{{"solved", "more work would not help"},
-                                                   {"exhausted", "no candidate is left"},
+                                                   {"exhausted", "it had nothing more to try"},
                                                    {"budget", "the budget is spent"},
                                                    {"time-limit", "the time limit was reached"},
                                                    {"cancelled", "it was told to stop"}}};
@@ -29,6 +29,23 @@ double expected_right(const Result& result) {
   double sum = 0;
   for (const ScoredPair& row : result.rows) sum += row.score;
   return sum;
+}
+
+std::string doubtful_seeds_text(const Summary& summary) {
+  constexpr std::size_t most_listed = 10;
+  const std::vector<Pair>& seeds = summary.result.judgement.doubtful_seeds;
+  std::string text = fmt::format("The graphs contradict {} of the seeds:", seeds.size());
+  for (const auto [a, b] : std::span(seeds).first(std::min(seeds.size(), most_listed))) {
+    text += fmt::format(" {} = {};", summary.input.a.name(a), summary.input.b.name(b));
+  }
+  text.pop_back();
+  return text + (seeds.size() > most_listed ? "; and more, which --report lists." : ".");
+}
+
+Json names_of(const std::vector<Pair>& pairs, const Input& input) {
+  Json names = Json::array();
+  for (const auto [a, b] : pairs) names.push_back(Json::array({input.a.name(a), input.b.name(b)}));
+  return names;
 }
 
 template <class T>
@@ -77,21 +94,35 @@ std::string summary_text(const Summary& summary) {
     text += fmt::format("{:<10}{}\n", label, content);
   };
   line("verdict",
-       fmt::format("{}: {} rows, of which about {:.0f} should be right",
+       fmt::format("{}: {} vertices are paired, of which about {:.0f} should be right",
                    to_string(judgement.verdict), result.rows.size(), expected_right(result)));
   line("edges", fmt::format("{} in common, of {} in A and {} in B", result.common_edges,
                             summary.input.a.edges(), summary.input.b.edges()));
   if (judgement.verdict != Verdict::no_match) {
-    line("rho", fmt::format("{:.3f} (95% interval {:.3f} to {:.3f})", judgement.rho.value,
-                            judgement.rho.low, judgement.rho.high));
+    line("rho",
+         fmt::format("{:.3f} is the correlation of the edges (95% interval {:.3f} to {:.3f})",
+                     judgement.rho.value, judgement.rho.low, judgement.rho.high));
   }
+  for (const Evidence& evidence : judgement.evidence) {
+    if (!evidence.text.empty()) line("trust", evidence.text);
+  }
+  if (const auto& rival = judgement.rival) {
+    line("rival",
+         fmt::format(
+             "A different match, such as a mirror image, fits about as well ({} common edges).",
+             rival->common_edges));
+    line("", fmt::format(
+                 "It differs in {} rows, and has a chance of {:.0f}%. The deciding vertex is {}.",
+                 rival->rows, 100 * rival->probability, summary.input.a.name(rival->check)));
+  }
+  if (!judgement.doubtful_seeds.empty()) line("seeds", doubtful_seeds_text(summary));
   if (summary.accuracy) line("accuracy", fmt::format("{:.4f}", *summary.accuracy));
   line("search",
        fmt::format("{} candidate{} on {} rank{} in {:.2f} s, the best by {}; {}",
                    result.candidates_tried, result.candidates_tried == 1 ? "" : "s", summary.ranks,
                    summary.ranks == 1 ? "" : "s", summary.seconds(), result.engine,
                    ending_words.at(static_cast<std::size_t>(result.ending)).reason));
-  for (const Evidence& evidence : judgement.evidence) line("evidence", evidence.text);
+
   for (const std::string& note : result.notes) line("note", note);
   for (const std::string& advice : judgement.advice) line("advice", advice);
   return text;
@@ -112,10 +143,14 @@ std::string summary_json(const Summary& summary) {
   report["objective"] = result.objective;
   report["candidates_tried"] = result.candidates_tried;
   report["engine"] = result.engine;
-  report["guessed_seeds"] = Json::array();
-  for (const auto [a, b] : result.seeds) {
-    report["guessed_seeds"].push_back(
-        Json::array({summary.input.a.name(a), summary.input.b.name(b)}));
+  report["guessed_seeds"] = names_of(result.seeds, summary.input);
+  report["doubtful_seeds"] = names_of(judgement.doubtful_seeds, summary.input);
+  report["rival"] = nullptr;
+  if (const auto& rival = judgement.rival) {
+    report["rival"] = {{"rows", rival->rows},
+                       {"common_edges", rival->common_edges},
+                       {"check", summary.input.a.name(rival->check)},
+                       {"probability", rival->probability}};
   }
   report["ending"] = ending_name(result.ending);
   report["seconds"] = summary.seconds();

@@ -195,9 +195,14 @@ void charge_choices(const Overlay& overlay, Weighing& weighing) {
 }  // namespace
 
 Overlay::Overlay(const Problem& graphs, const Matching& partners)
+    : Overlay(graphs, partners, std::make_shared<Traits>(edge_traits(graphs))) {}
+
+Overlay::Overlay(const Problem& graphs, const Matching& partners,
+                 std::shared_ptr<const Traits> known)
     : problem(graphs),
       matching(partners),
-      traits(edge_traits(graphs)),
+      shared_traits(std::move(known)),
+      traits(*shared_traits),
       prior(fit_prior(graphs, partners)),
       given(partners.size()),
       image(graphs.a.skeleton.arcs(), -1) {
@@ -260,8 +265,7 @@ Weighing weigh(const Overlay& overlay, const std::vector<bool>& chosen) {
     const double whole = overlay.problem.profile.a.density * overlay.problem.profile.b.density;
     weighing.crowding = std::log(table.a * table.b / (table.pairs * table.pairs) / whole) / 2;
   }
-  weighing.from_grades = weigh_grades(grades, weighing);
-  weighing.log_ratio = table.log_likelihood_ratio() + weighing.from_grades;
+  weighing.log_ratio = table.log_likelihood_ratio() + weigh_grades(grades, weighing);
 
   const double lone_a = table.log_missing_from_b();
   const double lone_b = table.log_missing_from_a();

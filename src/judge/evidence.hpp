@@ -5,6 +5,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <vector>
 
 #include "corrmatch/judgement.hpp"
@@ -17,10 +18,15 @@ namespace corrmatch::judge {
 /// A matching, laid over the skeletons.
 struct Overlay {
   Overlay(const Problem& graphs, const Matching& partners);
+  /// Another matching of the same problem, which spares finding the traits again.
+  Overlay(const Overlay& other, const Matching& partners)
+      : Overlay(other.problem, partners, other.shared_traits) {}
+  Overlay(const Problem& graphs, const Matching& partners, std::shared_ptr<const Traits> known);
 
   const Problem& problem;
   const Matching& matching;
-  Traits traits;
+  std::shared_ptr<const Traits> shared_traits;
+  const Traits& traits;
   PriorFit prior;
   std::vector<bool> given;          ///< For each row: it is one of the user's seeds.
   std::vector<std::int32_t> image;  ///< For each arc of A, its arc in B, or -1.
@@ -60,7 +66,6 @@ struct Weighing {
   /// The table already allows for that part of each edge's expectedness.
   double crowding = 0;
   double log_ratio = 0;
-  double from_grades = 0;  ///< Their part of `log_ratio`.
   double log_choices = 0;
   std::vector<Vertex> common;  ///< For each row, its common edges.
   /// For each row, the log likelihood ratio of its own pair, given the others.

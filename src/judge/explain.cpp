@@ -55,85 +55,81 @@ void estimate_noise(Table table, double excess, Judgement& judgement) {
   judgement.lost_b = share(1 - table.both / std::max(table.a, 1.0), table.a, doubt);
 }
 
-std::vector<Evidence> list_evidence(const Overlay& overlay, const Finding& finding,
+/// Why the verdict is what it is, in a sentence.
+std::string_view reason(const Finding& finding, const Reasons& reasons) {
+  if (reasons.exact && reasons.verdict == Verdict::matched) return "The two graphs are identical.";
+  if (reasons.unchallenged && reasons.verdict != Verdict::no_match) {
+    return "The graphs agree, but the run ended before it could rule out a different match.";
+  }
+  if (reasons.verdict == Verdict::matched) return "Unrelated graphs would not agree so well.";
+  if (reasons.verdict == Verdict::no_match) {
+    return reasons.one_of_many
+               ? "Many different matches fit about as well, so none says who is who."
+               : "Unrelated graphs of this shape could agree as well.";
+  }
+  if (reasons.seeds_agree && (reasons.one_of_many || !finding.proven)) {
+    return "The edges among the seeds agree, but say little about the other vertices.";
+  }
+  return "Part of the match is real, and the rest could be chance.";
+}
+
+std::vector<Evidence> list_evidence(const Finding& finding, const Reasons& reasons,
                                     const std::vector<float>& confidence) {
   const Weighing& whole = finding.whole;
-  const auto sure_rows =
-      std::count_if(confidence.begin(), confidence.end(), [](float c) { return c >= sure; });
+  const auto sure_rows = std::ranges::count_if(confidence, [](float c) { return c >= sure; });
   std::vector<Evidence> list{
-      {"log_likelihood_ratio", whole.log_ratio,
-       fmt::format("The match is worth {:.0f} nats against independent {}.", whole.log_ratio,
-                   overlay.like_model() ? "random graphs" : "graphs with such hubs and clusters")},
-      {"log_matchings", whole.log_choices,
-       fmt::format(
-           "The best of all matchings can reach {:.0f} by chance{}.", whole.log_choices,
-           finding.slack > 0 && whole.evidence() < significance
-               ? fmt::format(", and a search under {:.0f}", whole.log_choices - finding.slack)
-               : "")}};
+      {"log_likelihood_ratio", whole.log_ratio, std::string(reason(finding, reasons))},
+      {"log_matchings", whole.log_choices, ""}};
   if (finding.part && finding.part->evidence() > std::max(whole.evidence(), significance)) {
-    list.push_back(
-        {"evidence_of_part", finding.part->evidence(),
-         fmt::format("Its best part beats chance by {:.0f}.", finding.part->evidence())});
+    list.push_back({"evidence_of_part", finding.part->evidence(), ""});
   }
-  if (!finding.proven && finding.verdict == Verdict::partial && finding.decisive > 0) {
-    list.push_back(
-        {"decisive_share", finding.decisive,
-         fmt::format(
-             "But {:.0f}% of the rows beat every look-alike by more than a search can arrange.",
-             100 * finding.decisive)});
-  }
-  if (finding.proven) {
-    list.push_back({"supported_share", finding.supported,
-                    fmt::format("The evidence covers {:.0f}% of the vertices with edges.",
-                                100 * finding.supported)});
-  }
+  if (finding.proven) list.push_back({"supported_share", finding.supported, ""});
   list.push_back({"sure_rows", static_cast<double>(sure_rows),
-                  fmt::format("Rows with confidence {} or more: {}.", sure, sure_rows)});
+                  fmt::format("Rows with a confidence of {} or more: {}.", sure, sure_rows)});
   return list;
 }
 
-std::vector<std::string> advise(const Problem& problem, Verdict verdict, const Table& table) {
-  if (verdict == Verdict::matched) return {};
-  if (verdict == Verdict::partial) {
-    return {"Keep the sure rows with --min-confidence 0.9.",
-            "Give those rows to a longer run (--seeds, --candidates) to extend the match."};
-  }
+/// The most useful first. The search adds its own.
+std::vector<std::string> advise(const Problem& problem, const Judgement& judgement,
+                                const std::vector<float>& confidence) {
   std::vector<std::string> advice;
-  const double most = std::min(table.a, table.b);
-  if (table.both < most) {
+  if (!judgement.doubtful_seeds.empty())
+    advice.emplace_back("Check the doubtful seeds, and run again without the wrong ones.");
+  if (judgement.rival)
     advice.emplace_back(
-        "Search longer with --candidates or --time-limit, or try another --engine.");
-  } else {
-    advice.emplace_back(
-        "Every edge that could be common is, but unrelated graphs of this shape would do as well.");
+        "Give the true partner of the deciding vertex with --seeds, and run again.");
+  if (judgement.verdict == Verdict::matched) return advice;
+  for (Vertex u = 0; u < problem.a.size() && judgement.verdict == Verdict::partial; ++u) {
+    if (confidence[u] < sure) continue;
+    advice.emplace_back("Keep only the sure rows, with --min-confidence 0.9.");
+    break;
   }
-  advice.emplace_back(problem.seeds.empty() ? "Give known pairs with --seeds: a few often suffice."
-                                            : "Check the seeds, and give more of them.");
-  if (problem.prior.evidence.empty()) {
-    advice.emplace_back(
-        "Give what you know of the vertices, such as names or types, with --similarity.");
-  }
-  if (problem.objective.terms.size() == 1 && !problem.a.weighted) {
-    advice.emplace_back("If the edges have direction or weights, use --directed or --weighted.");
-  }
-  advice.emplace_back(
-      "Check with `corrmatch info` that the files were read as you meant. The graphs may also be "
-      "unrelated.");
+  if (judgement.rival || std::ssize(problem.seeds) == problem.a.size()) return advice;
+  advice.emplace_back(problem.seeds.empty() ? "If you know a few pairs, give them with --seeds."
+                                            : "If you know more pairs, add them to --seeds.");
+  if (problem.prior.evidence.empty())
+    advice.emplace_back("If you know the vertices' types or places, give them with --similarity.");
   return advice;
 }
 
 }  // namespace
 
-Judgement explain(const Overlay& overlay, const Finding& finding, double common_edges,
-                  const std::vector<float>& confidence) {
+Judgement explain(const Overlay& overlay, const Finding& finding, const Reasons& reasons,
+                  double common_edges, const std::vector<float>& confidence) {
   const Problem& problem = overlay.problem;
   const Table& table = finding.whole.table;
   Judgement judgement;
-  judgement.verdict = finding.verdict;
-  if (finding.verdict == Verdict::no_match && !table.identical()) {
+  judgement.verdict = reasons.verdict;
+  judgement.rival = reasons.rival;
+  for (const Pair seed : problem.seeds) {
+    if (confidence[seed.a] < 0.5) judgement.doubtful_seeds.push_back(seed);
+  }
+  if (reasons.verdict == Verdict::no_match && !table.identical()) {
     // The correlation of a false match measures only the optimiser.
     judgement.rho = {0, 0, 1};
     judgement.lost_a = judgement.lost_b = {1, 0, 1};
+  } else if (reasons.seeds_agree && !finding.proven) {
+    estimate_noise(weigh(overlay, overlay.given).table, 0, judgement);
   } else if (finding.part && finding.part->evidence() >= significance &&
              finding.whole.evidence() + finding.slack < significance) {
     estimate_noise(finding.part->table, 0, judgement);
@@ -142,8 +138,8 @@ Judgement explain(const Overlay& overlay, const Finding& finding, double common_
         problem.objective.terms.size() == 1 ? table : detailed_table(problem, overlay.matching),
         table.both > 0 ? 1 - common_edges / table.both : 0, judgement);
   }
-  judgement.evidence = list_evidence(overlay, finding, confidence);
-  judgement.advice = advise(problem, finding.verdict, table);
+  judgement.evidence = list_evidence(finding, reasons, confidence);
+  judgement.advice = advise(problem, judgement, confidence);
   return judgement;
 }
 

@@ -13,9 +13,9 @@ constexpr double votes_per_arc = 20;
 /// A hub's votes cost at least this many times those of a vertex of mean degree.
 constexpr double hub_cost = 200;
 /// Rows that `decisive_share` looks at.
-constexpr Vertex sampled_rows = 1024;
-/// And `median_margin`, which is for dense graphs, where a row is costly.
-constexpr Vertex rows_for_median = 16;
+constexpr Vertex sampled_rows = 512;
+/// Fewer where they would take more than this many votes.
+constexpr double sampled_votes = 2e7;
 /// A decisive row wins by this many times log n. Among unrelated networks few rows exceed 2.
 constexpr double decisive_margin = 3;
 /// The few greatest hubs of any two networks choose each other decisively.
@@ -80,17 +80,20 @@ Likelihood::Likelihood(const Overlay& overlay, const Weighing& whole, Vertex lea
   if (whole.table.both > 0) mean_odds_ = total / (2 * whole.table.both);
 }
 
-refine::Swaps<Likelihood> Likelihood::swaps() const {
-  return {overlay_.problem, *this, overlay_.matching, overlay_.prior.scale, supports_};
+refine::Swaps<Likelihood> Likelihood::swaps(const Problem& problem) const {
+  return {problem, *this, overlay_.matching, overlay_.prior.scale, supports_};
 }
 
 double decisive_share(const Overlay& overlay, const Weighing& whole) {
   const Vertex size = overlay.problem.a.size();
-  const Vertex stride = size / sampled_rows + 1;
+  const Profile& profile = overlay.problem.profile;
+  const double votes = 2 * profile.a.mean_degree * profile.b.mean_degree;
+  const Vertex stride =
+      size / static_cast<Vertex>(std::clamp<double>(sampled_votes / votes, 4, sampled_rows)) + 1;
   const double margin = decisive_margin * std::log(overlay.problem.b.size() + 1.0);
   const auto share = [&](Vertex least_common) {
     const Likelihood likelihood(overlay, whole, least_common);
-    auto swaps = likelihood.swaps();
+    auto swaps = likelihood.swaps(overlay.problem);
     double rows = 0;
     double decisive = -greatest_hubs / stride;
     for (Vertex u = 0; u < size; u += stride) {
@@ -102,21 +105,6 @@ double decisive_share(const Overlay& overlay, const Weighing& whole) {
     return std::max(decisive, 0.0) / std::max(rows, 1.0);
   };
   return (share(0) + 2 * share(anchored)) / 3;
-}
-
-double median_margin(const Overlay& overlay, const Weighing& whole) {
-  const Likelihood likelihood(overlay, whole);
-  auto swaps = likelihood.swaps();
-  const Vertex size = overlay.problem.a.size();
-  std::vector<double> margins;
-  for (Vertex u = 0; u < size; u += size / rows_for_median + 1) {
-    double margin = swaps.support(swaps.partner(u));
-    for (const auto option : swaps.options(u, margin, true))
-      margin = std::min(margin, -option.gain);
-    margins.push_back(margin);
-  }
-  std::sort(margins.begin(), margins.end());
-  return margins[margins.size() / 2];
 }
 
 }  // namespace corrmatch::judge

@@ -17,8 +17,8 @@ class Likelihood {
   /// Only rows with `least_common` common edges support their neighbours.
   Likelihood(const Overlay& overlay, const Weighing& whole, Vertex least_common = 0);
 
-  /// At the overlay's matching, which is whole. The likelihood outlives them.
-  refine::Swaps<Likelihood> swaps() const;
+  /// At the overlay's matching, which is whole, with the seeds of `problem`. Both outlive them.
+  refine::Swaps<Likelihood> swaps(const Problem& problem) const;
   /// The mean log odds ratio of a common edge.
   double mean_odds() const { return mean_odds_; }
 
@@ -62,8 +62,5 @@ class Likelihood {
 /// The share of the rows that beat their best swap by far more than a search could arrange. It is
 /// the evidence that needs no model of the clusters: look-alikes are the row's own null.
 double decisive_share(const Overlay& overlay, const Weighing& whole);
-
-/// The median, over a few rows, of the nats by which a row beats its best swap.
-double median_margin(const Overlay& overlay, const Weighing& whole);
 
 }  // namespace corrmatch::judge

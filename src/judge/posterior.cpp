@@ -39,7 +39,7 @@ class Sampler {
       : overlay_(overlay),
         peers_(peers),
         likelihood_(overlay, whole),
-        swaps_(likelihood_.swaps()),
+        swaps_(likelihood_.swaps(overlay.problem)),
         table_(whole.table),
         rows_(overlay.problem.a.size()),
         is_watched_(overlay.problem.b.size()),

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "judge/likelihood.hpp"
-
 namespace corrmatch::judge {
 namespace {
 
@@ -22,31 +20,6 @@ constexpr int reach = 2;
 constexpr double slack_per_row = 0.5;
 constexpr double rows_without_slack = 100;
 constexpr double least_edges_per_row = 1.1;
-
-/// The null of hubs and clusters is strict, and true matches of very noisy or road-like networks
-/// fall up to 2 nats a row short of it. They have more decisive rows than unrelated networks with
-/// the same shortfall, so those rows earn a credit towards `partial`.
-constexpr double least_decisive = 0.025;
-constexpr double credit_for_decisive = 28;
-constexpr double greatest_shortfall = 3;
-
-/// Matrices of distances or correlations resemble each other under any matching that keeps their
-/// geometry. In a dense graph the weights therefore count only if a typical row beats its best swap
-/// by this many times the root of its degree. False matches reach about 1.5, and true ones over 6.
-constexpr double dense = 0.25;
-constexpr double least_margin = 4;
-
-bool is_whole(const Matching& matching) {
-  return std::find(matching.begin(), matching.end(), no_vertex) == matching.end();
-}
-
-bool rests_on_geometry(const Overlay& overlay, const Weighing& whole) {
-  const Shape& a = overlay.problem.profile.a;
-  return overlay.problem.objective.weighted() && a.density > dense &&
-         whole.evidence() >= significance && whole.evidence() - whole.from_grades < significance &&
-         is_whole(overlay.matching) &&
-         median_margin(overlay, whole) < least_margin * std::sqrt(a.mean_degree);
-}
 
 double slack(const Overlay& overlay, const Weighing& whole) {
   const double rows = overlay.problem.a.size();
@@ -78,29 +51,12 @@ std::vector<bool> best_part(const Overlay& overlay, const Weighing& whole) {
   return chosen;
 }
 
-void consult_decisive_rows(const Overlay& overlay, Finding& finding) {
-  if (overlay.like_model() || finding.credit() < -greatest_shortfall || !is_whole(overlay.matching))
-    return;
-  finding.decisive = decisive_share(overlay, finding.whole);
-  if (finding.decisive >= least_decisive && finding.credit() > 0 && finding.whole.table.both > 0) {
-    finding.verdict = Verdict::partial;
-  }
-}
-
 }  // namespace
-
-double Finding::credit() const {
-  return whole.evidence() / whole.shares.size() + credit_for_decisive * decisive;
-}
 
 Finding find_verdict(const Overlay& overlay) {
   const Adjacency& graph = overlay.problem.a.skeleton;
   Finding finding;
   finding.whole = weigh(overlay);
-  if (rests_on_geometry(overlay, finding.whole)) {
-    finding.whole.log_ratio -= finding.whole.from_grades;
-    return finding;
-  }
   finding.slack = slack(overlay, finding.whole);
   const bool significant = finding.whole.evidence() + finding.slack >= significance;
   finding.supported = share_of_rows(graph, [&](Vertex u) { return finding.whole.shares[u] > 0; });
@@ -108,10 +64,7 @@ Finding find_verdict(const Overlay& overlay) {
     const std::vector<bool> chosen = best_part(overlay, finding.whole);
     finding.supported = share_of_rows(graph, [&](Vertex u) { return chosen[u]; });
     finding.part = weigh(overlay, chosen);
-    if (!significant && finding.part->evidence() < significance) {
-      consult_decisive_rows(overlay, finding);
-      return finding;
-    }
+    if (!significant && finding.part->evidence() < significance) return finding;
   }
   finding.proven = true;
   const double needed =

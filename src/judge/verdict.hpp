@@ -21,11 +21,6 @@ struct Finding {
   double supported = 0;
   /// Nats by which the whole may fall short of the bound, since no engine comes near that.
   double slack = 0;
-  /// Of a real network that is not proven: see `decisive_share`.
-  double decisive = 0;
-
-  /// The evidence for each row, with a credit for the decisive rows.
-  double credit() const;
 };
 
 Finding find_verdict(const Overlay& overlay);

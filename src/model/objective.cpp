@@ -1,15 +1,37 @@
 #include "model/objective.hpp"
 
 #include <cmath>
+#include <limits>
 
 namespace corrmatch {
+
+namespace {
+
+/// A few weights far above all others, such as a stand-in for infinity, would decide a match alone.
+/// Returns the greatest size below them.
+float greatest_sane(const Adjacency& rows) {
+  constexpr std::size_t few = 10;  // One weight in this many.
+  constexpr float far = 1000;
+  std::vector<float> sizes(rows.weights.size());
+  std::ranges::transform(rows.weights, sizes.begin(), [](float w) { return std::abs(w); });
+  const auto top = sizes.end() - static_cast<std::ptrdiff_t>(sizes.size() / few + 1);
+  std::ranges::nth_element(sizes, top);
+  std::sort(top, sizes.end());
+  const auto gap = std::adjacent_find(
+      top, sizes.end(), [](float low, float high) { return low > 0 && high / far > low; });
+  return gap == sizes.end() ? sizes.back() : *gap;
+}
+
+}  // namespace
 
 // Rounding to 8 bits hides the rounding of the user's numbers, so that a constant factor changes
 // nothing.
 Adjacency tempered(const Adjacency& rows, double power) {
   if (rows.weights.empty()) return rows;
-  const auto square = [power](double weight) {
-    return power == 0.5 ? std::abs(weight) : std::pow(std::abs(weight), 2 * power);
+  const double most = power < 1 ? greatest_sane(rows) : std::numeric_limits<double>::max();
+  const auto square = [&](double weight) {
+    const double size = std::min(std::abs(weight), most);
+    return power == 0.5 ? size : std::pow(size, 2 * power);
   };
   double total = 0;
   for (const float weight : rows.weights) total += square(weight);

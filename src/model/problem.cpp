@@ -137,6 +137,14 @@ std::vector<Pair> Problem::leads() const {
   return pairs;
 }
 
+Problem Problem::with_evidence(std::span<const ScoredPair> scores) const {
+  Problem problem = *this;
+  problem.prior.evidence.add(listed_scores(make_rows(a.size(), true, [&](const auto& emit) {
+    for (const auto& [u, v, score] : scores) emit(u, v, static_cast<float>(score));
+  })));
+  return problem;
+}
+
 Matching Problem::seeded(std::span<const Pair> pairs) const {
   std::vector<Pair> all = seeds;
   all.insert(all.end(), pairs.begin(), pairs.end());

@@ -36,6 +36,9 @@ struct Problem {
   /// The matching of the seeds, and of each of `pairs` whose vertices are still free in its turn.
   Matching seeded(std::span<const Pair> pairs = {}) const;
 
+  /// The same problem with these scores added to its evidence.
+  Problem with_evidence(std::span<const ScoredPair> scores) const;
+
   /// Between these graphs and the user's, both ways, for `Pair` and `ScoredPair`.
   template <class AnyPair>
   std::vector<AnyPair> reoriented(std::vector<AnyPair> pairs) const {

@@ -16,7 +16,7 @@ void fields(auto& each, CandidateRecord& r) {
 }
 void fields(auto& each, Evidence& e) { each(e.name, e.value, e.text); }
 void fields(auto& each, Judgement& j) {
-  each(j.verdict, j.rho, j.lost_a, j.lost_b, j.evidence, j.advice);
+  each(j.verdict, j.rho, j.lost_a, j.lost_b, j.evidence, j.advice, j.rival, j.doubtful_seeds);
 }
 
 }  // namespace corrmatch

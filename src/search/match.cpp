@@ -1,16 +1,17 @@
 // The way through the library: problem, engines, search, polish, judgement.
 #include "corrmatch/match.hpp"
 
-#include <algorithm>
+#include <fmt/core.h>
 
-#include "judge/judge.hpp"
+#include <algorithm>
+#include <cmath>
+
 #include "model/worth.hpp"
 #include "numeric/threads.hpp"
 #include "parallel/collective.hpp"
 #include "parallel/message.hpp"
-#include "refine/refine.hpp"
+#include "search/conclusion.hpp"
 #include "search/memory.hpp"
-#include "search/search.hpp"
 
 namespace corrmatch {
 namespace {
@@ -34,32 +35,21 @@ double least_memory(Communicator& communicator) {
   return std::ranges::min(parallel::all_gather(communicator, own));
 }
 
-/// Local search cannot rescue a failed match of random graphs. On small ones it is nearly free, and
-/// finds the greatest overlap.
-bool worth_polishing(const Problem& problem, const std::optional<CandidateRecord>& winner) {
-  constexpr std::int64_t few_edges = 5000;
-  return !problem.profile.like_model || problem.a.edges() < few_edges ||
-         (winner && winner->standing != Verdict::no_match);
-}
-
-/// Polishes and judges the leaders, and writes the rows in the user's orientation.
-void conclude(const Problem& problem, const Settings& settings, Findings& found, Result& result) {
-  std::vector<Matching>& leaders = found.leaders;
-  if (leaders.empty()) {
-    leaders.push_back(refine::seeded_matching(problem, problem.seeded()));
-  }
-  const Matching matching = worth_polishing(problem, found.winner)
-                                ? refine::polish(problem, leaders.front(), settings.seed)
-                                : leaders.front();
+/// Writes the judged matching in the user's orientation.
+void report(const Problem& problem, const Settings& settings, const judge::Judge& judge,
+            const Findings& found, Result& result) {
+  const Matching& matching = judge.matching();
   const Worth value = worth(problem, matching);
   result.common_edges = value.overlap;
   result.objective = value.objective;
 
-  const Stopwatch judging;
-  judge::Assessment assessment = judge::assess(problem, matching, leaders, settings);
-  result.seconds_judging = judging.seconds();
+  judge::Assessment assessment = judge.assess(found.leaders);
   result.judgement = std::move(assessment.judgement);
-  if (problem.swapped) std::swap(result.judgement.lost_a, result.judgement.lost_b);
+  Judgement& judgement = result.judgement;
+  if (problem.swapped) std::swap(judgement.lost_a, judgement.lost_b);
+  if (problem.swapped && judgement.rival) judgement.rival->check = matching[judgement.rival->check];
+  judgement.doubtful_seeds = problem.reoriented(std::move(judgement.doubtful_seeds));
+  std::ranges::sort(judgement.doubtful_seeds, {}, &Pair::a);
   result.alternatives = problem.reoriented(std::move(assessment.alternatives));
 
   const Matching partners = problem.swapped ? inverse(matching, problem.b.size()) : matching;
@@ -71,9 +61,27 @@ void conclude(const Problem& problem, const Settings& settings, Findings& found,
   }
 }
 
+/// Keeps the ending and the advice in step with the verdict. `seconds` are those of the search.
+void advise(Result& result, double seconds) {
+  constexpr std::int64_t longer = 10;
+  constexpr std::size_t most_advice = 2;
+  Judgement& judgement = result.judgement;
+  if (judgement.verdict == Verdict::no_match && result.ending == Ending::solved)
+    result.ending = Ending::exhausted;
+  const bool gave_up = result.ending == Ending::budget || result.ending == Ending::time_limit;
+  if (gave_up && judgement.verdict != Verdict::matched) {
+    const std::int64_t candidates = longer * std::max<std::int64_t>(result.candidates_tried, 1);
+    judgement.advice.insert(
+        judgement.advice.begin() + std::min<std::ptrdiff_t>(1, std::ssize(judgement.advice)),
+        fmt::format("A longer search would try more guessed pairs and fresh starts: --candidates "
+                    "{} takes about {:.0f} s on the same cores.",
+                    candidates, std::ceil(longer * seconds)));
+  }
+  judgement.advice.resize(std::min(judgement.advice.size(), most_advice));
+}
+
 void broadcast_conclusion(Communicator& communicator, Result& result) {
-  parallel::broadcast(communicator, result.judgement, result.common_edges, result.objective,
-                      result.seconds_judging);
+  parallel::broadcast(communicator, result.judgement, result.common_edges, result.objective);
   parallel::broadcast_sequence(communicator, result.rows);
   parallel::broadcast_sequence(communicator, result.alternatives);
 }
@@ -107,8 +115,12 @@ Result match(const Input& input, const Settings& settings, const Hooks& hooks,
     result.seeds = problem.reoriented(found.winner->seeds);
     result.seconds_to_best = found.winner->finished_at;
   }
-  parallel::on_rank_zero(ranks, [&] { conclude(problem, settings, found, result); });
+  const Stopwatch judging;
+  const auto judge = conclude(problem, settings, found, bytes, hooks, clock, ranks);
+  parallel::on_rank_zero(ranks, [&] { report(problem, settings, *judge, found, result); });
+  result.seconds_judging = judging.seconds();
   broadcast_conclusion(ranks, result);
+  advise(result, found.seconds);
   result.seconds = clock.seconds() + (hooks.resume != nullptr ? hooks.resume->seconds : 0);
   return result;
 }

@@ -180,6 +180,7 @@ class Search {
     const bool in_order = accepted_ >= state_.inherited;
     if (in_order) order_[accepted_].engine->observe({record.variant, record.seeds}, record.note);
     ++accepted_;
+    ++tried_by_[record.engine];
     if (finished.held) leaders_.enter({finished.index, record, holder});
     pace_.found(record.overlap);
     const auto& leaders = leaders_.entries();
@@ -217,7 +218,8 @@ class Search {
   }
 
   Findings findings() && {
-    Findings found{.ending = *ending_, .tried = accepted_, .state = std::move(state_)};
+    Findings found{
+        .ending = *ending_, .tried = accepted_, .seconds = seconds(), .state = std::move(state_)};
     // An interrupted run has no fixed end, so its best so far may lie beyond a gap in the order.
     if (ending_ == Ending::time_limit || ending_ == Ending::cancelled) {
       for (const auto& [index, finished] : waiting_) {
@@ -230,6 +232,7 @@ class Search {
       if (!found.winner) found.winner = entry.record;
       if (communicator_.rank() == 0) found.leaders.push_back(std::move(leaders_.matching(entry)));
     }
+    if (found.winner) found.tried_by_winner = tried_by_[found.winner->engine];
     return found;
   }
 
@@ -251,6 +254,7 @@ class Search {
   std::int64_t own_end_ = std::numeric_limits<std::int64_t>::max();
   std::vector<Finished> unsent_;
   std::map<std::int64_t, Finished> waiting_;  ///< Finished, behind one that is not.
+  std::map<std::string, std::int64_t> tried_by_;
   std::optional<Ending> ending_;
   SearchState state_;
   double earlier_seconds_ = 0;

@@ -13,7 +13,9 @@ namespace corrmatch::search {
 struct Findings {
   Ending ending = Ending::exhausted;
   std::int64_t tried = 0;
+  double seconds = 0;                       ///< Over all launches.
   std::optional<CandidateRecord> winner{};  ///< None when no candidate gave a matching.
+  std::int64_t tried_by_winner = 0;         ///< Of its engine's candidates.
   std::vector<Matching> leaders{};          ///< Best first, on rank 0.
   SearchState state{};                      ///< On rank 0, with `Hooks::keep_state`.
 };

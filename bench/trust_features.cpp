@@ -39,13 +39,15 @@ int main(int argc, char** argv) {
 
   const numeric::ThreadCount threads(1, 1);
   const Problem problem = make_problem(input);
-  const Stopwatch clock;
+  const Hooks hooks;
+  search::Watch watch({}, hooks, false);
+
   Communicator alone;
   constexpr double bytes = 1e10;
   auto found = search::run_search(
-      problem, settings, search::select_engines(problem, settings, bytes), {}, clock, alone);
-  const auto judge = search::conclude(problem, settings, found, bytes, {}, clock, alone);
-  const judge::Assessment assessment = judge->assess(found.leaders);
+      problem, settings, search::select_engines(problem, settings, bytes), hooks, watch, alone);
+  const auto [matching, assessment, judge, hurried] =
+      search::conclude(problem, settings, found, bytes, watch, alone);
 
   const Matching truth = matching_of(problem.reoriented(pairs("truth.tsv")), problem.a.size());
   const Matching seeds = problem.seeded();

@@ -14,7 +14,7 @@ set(MPI_CXX_SKIP_MPICXX ON)
 find_package(MPI REQUIRED COMPONENTS CXX)
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 find_package(Eigen3 REQUIRED NO_MODULE)
-find_package(HDF5 REQUIRED COMPONENTS C)
+find_package(HDF5 1.10.7 REQUIRED COMPONENTS C)
 find_package(Boost REQUIRED CONFIG)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
@@ -38,8 +38,9 @@ target_link_libraries(corrmatch_private INTERFACE
   PkgConfig::hwy Iconv::Iconv ZLIB::ZLIB)
 target_compile_definitions(corrmatch_private INTERFACE
   EIGEN_DONT_PARALLELIZE
-  # Kernels are built for AVX2, AVX-512 and the baseline.
-  "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SSE4)")
+  # Kernels are built for AVX2, AVX-512, NEON and the baseline. They keep vectors in arrays and take
+  # their width for a constant, which the scalable vectors of SVE and RISC-V do not allow.
+  "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SSE4|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
 if(fmt_VERSION VERSION_GREATER_EQUAL 12)  # Its fmt/core.h has fmt::format only on request.
   target_compile_definitions(corrmatch_private INTERFACE FMT_DEPRECATED_HEAVY_CORE)
 endif()

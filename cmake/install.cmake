@@ -31,6 +31,7 @@ install(FILES ${PROJECT_BINARY_DIR}/corrmatchConfigVersion.cmake DESTINATION ${c
 install(FILES ${man_page} DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES CHANGELOG.md CITATION.cff TYPE DOC)
 install(FILES LICENSE TYPE DOC RENAME copyright)
+install(FILES third_party/chart.js/LICENSE.md TYPE DOC RENAME copyright.chart.js)
 install(DIRECTORY docs examples job_scripts TYPE DOC USE_SOURCE_PERMISSIONS PATTERN *.in EXCLUDE)
 
 if(PROJECT_IS_TOP_LEVEL)

@@ -1,21 +1,17 @@
 # The report's script, style and plotting library become strings in the program.
-find_file(CORRMATCH_CHART_JS NAMES chart.min.js chart.umd.js
-          PATHS /usr/share/javascript/chart.js
-          PATH_SUFFIXES share/javascript/chart.js lib/node_modules/chart.js/dist
-          DOC "Chart.js 3 or 4 as one file, to embed in reports")
+# Chart.js is in the repository because conda-forge and clusters' modules have none.
+set(CORRMATCH_CHART_JS "" CACHE FILEPATH "Another Chart.js 3 or 4 as one file, to embed in reports")
 if(NOT CORRMATCH_CHART_JS)
-  message(STATUS "Chart.js not found: set CORRMATCH_CHART_JS, or give `corrmatch report` --chart-js")
+  set(CORRMATCH_CHART_JS ${PROJECT_SOURCE_DIR}/third_party/chart.js/chart.min.js)
 endif()
 
 # corrmatch_embed(NAME FILE...) defines report::embedded_NAME(), the files' text end to end.
 function(corrmatch_embed name)
   set(text "")
   foreach(file IN LISTS ARGN)
-    if(file)
-      file(READ ${file} part)
-      string(APPEND text "${part}")
-      set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
-    endif()
+    file(READ ${file} part)
+    string(APPEND text "${part}")
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
   endforeach()
   set(source ${PROJECT_BINARY_DIR}/generated/embedded_${name}.cpp)
   file(CONFIGURE OUTPUT ${source} @ONLY CONTENT [[

@@ -14,7 +14,10 @@
 : "${CORRMATCH_LAUNCHER:=$([[ -n $CORRMATCH_CONDA_ENV ]] && echo mpirun || echo srun)}"
 : "${CORRMATCH_SRUN_MPI:=pmix}" # One of `srun --mpi=list`.
 
-: "${CORRMATCH_PROGRAM:=$(dirname "${BASH_SOURCE[0]}")/../build/corrmatch}"
+# The environment's program, or else this checkout's build, or else the one on the path.
+checkout_program=$(dirname "${BASH_SOURCE[0]}")/../build/corrmatch
+[[ -x $checkout_program && ! -x ${CORRMATCH_CONDA_ENV:-none}/bin/corrmatch ]] || checkout_program=corrmatch
+: "${CORRMATCH_PROGRAM:=$checkout_program}"
 
 # How often requeue.sbatch may start again, so that a mistake cannot spend the whole account.
 : "${CORRMATCH_MOST_RESTARTS:=20}"

@@ -28,6 +28,9 @@ class Communicator {
   virtual int size() const { return 1; }
   /// The ranks that share this one's memory, itself included.
   virtual int ranks_on_node() const { return 1; }
+  /// The cores that it may run on, each divided by the ranks that may. Alone, it has all of its
+  /// own.
+  virtual double cores() const { return 1e9; }
 
   /// Everyone's bytes, in the order of the ranks. Their lengths may differ.
   virtual std::vector<Bytes> all_gather(const Bytes& mine) { return {mine}; }

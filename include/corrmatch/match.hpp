@@ -26,7 +26,9 @@ struct Progress {
   std::int64_t candidates = 0;         ///< Finished so far.
   std::optional<std::int64_t> budget;  ///< The most that will be tried.
   std::int64_t best_overlap = 0;
-  double seconds = 0;  ///< Since this launch.
+  double seconds = 0;      ///< Since this launch.
+  std::string phase;       ///< Such as "searching" or "judging".
+  std::int64_t pairs = 0;  ///< That rank 0's present candidate has so far, if it is a long one.
 };
 
 /// Every rank passes the same `keep_state`, `checkpoint_seconds` and `resume`. Callbacks run on the
@@ -42,6 +44,8 @@ struct Hooks {
   bool keep_state = false;
   /// Continues a search of the same input, with settings that shape the same candidates.
   const SearchState* resume = nullptr;
+  /// The seconds that the time limit counts. By default, those since `match` was called.
+  std::function<double()> clock{};
 };
 
 /// Finds who is who. With a communicator it is collective: all ranks pass the same input and

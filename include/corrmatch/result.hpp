@@ -13,12 +13,12 @@ namespace corrmatch {
 /// One finished candidate. Its number is its position in `SearchState::candidates`.
 struct CandidateRecord {
   std::string engine;
-  std::int32_t variant = 0;  ///< The engine's schedule.
-  std::vector<Pair> seeds;   ///< The guessed pairs.
-  std::int64_t overlap = 0;  ///< 0 when the engine dropped the candidate early.
+  std::int32_t variant = 0;   ///< The engine's schedule.
+  std::vector<Pair> seeds{};  ///< The guessed pairs.
+  std::int64_t overlap = 0;   ///< 0 when the engine dropped the candidate early.
   double objective = 0;
   Verdict standing = Verdict::no_match;  ///< The quick judgement that the early stop uses.
-  std::vector<double> note;              ///< What the engine keeps to plan later candidates.
+  std::vector<double> note{};            ///< What the engine keeps to plan later candidates.
   std::int32_t round = 0;                ///< Ranks wait for each other between rounds.
   std::int32_t rank = 0;
   double seconds = 0;      ///< Its own duration.
@@ -31,6 +31,14 @@ struct Leader {
   Matching matching;
 };
 
+/// How far a candidate had come. Only the version that wrote it can continue it.
+struct Unfinished {
+  std::int64_t candidate = 0;
+  std::vector<double> figures{};  ///< One for each finished stage.
+  Matching matching{};            ///< After the last of them, from the smaller graph.
+  std::int64_t draws = 0;         ///< Of random numbers, by then.
+};
+
 /// The first candidates of the global order, with no gaps. It does not depend on the ranks.
 struct SearchState {
   std::vector<CandidateRecord> candidates;
@@ -39,6 +47,7 @@ struct SearchState {
   /// The candidates before this one are of another order, from a version with other engines. Their
   /// best matchings still count.
   std::int64_t inherited = 0;
+  std::vector<Unfinished> unfinished{};
 };
 
 /// Why a search ended.

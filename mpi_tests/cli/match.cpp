@@ -71,3 +71,24 @@ TEST_CASE_METHOD(Runs, "processes that MPI cannot join are refused") {
   refuses("SLURM_STEP_NUM_TASKS=4 SLURM_PROCID=0 " + program + easy, "started 4 processes");
   refuses("PMI_SIZE=4 PMI_RANK=0 " + program + easy, "started 4 processes");
 }
+
+TEST_CASE_METHOD(Runs, "a shell that srun started can use the program") {
+  const std::string step = "SLURM_STEP_NUM_TASKS=4 SLURM_PROCID=0 ";
+  succeeds(step + program + " --version");
+  succeeds(step + program + " info easy/a.edges");
+  refuses(step + program + easy, "unset SLURM_STEP_NUM_TASKS");
+  succeeds(step + "SLURM_PTY_PORT=4000 PMIX_RANK=0 " + program + easy);
+}
+
+TEST_CASE_METHOD(Runs, "two ranks of a node run whatever network the site has set") {
+  write("site.conf", "pml = ucx\nbtl = self\n");
+  succeeds("OMPI_MCA_mca_base_param_files=$PWD/site.conf " + on_ranks(2) + easy);
+}
+
+TEST_CASE_METHOD(Runs, "submit turns nodes and tasks on each into tasks") {
+  write("sbatch", "#!/bin/sh\necho \"$@\"\n");
+  const std::string submit =
+      "chmod +x sbatch; PATH=$PWD:$PATH \"$CORRMATCH_SOURCE\"/job_scripts/submit ";
+  CHECK(succeeds(submit + "-N 4 --ntasks-per-node=32 x.sbatch").out.starts_with("--ntasks=128 "));
+  CHECK(succeeds(submit + "--ntasks=8 x.sbatch -N 2").out == "--ntasks=8 x.sbatch -N 2\n");
+}

@@ -31,7 +31,7 @@ within() {
 
 # stored STORE: the number of its finished candidates. It fails unless the store opens.
 stored() {
-  corrmatch report "$1" --chart-js <(echo '// Chart.js v') | grep -oP '"candidate_count":\K\d+'
+  corrmatch report "$1" | grep -oP '"candidate_count":\K\d+'
 }
 
 # holds_more_than COUNT STORE

@@ -53,7 +53,8 @@ inline judge::Assessment judged(const Input& input, const Matching& matching,
 inline Verdict standing_of(const Input& input, const Matching& matching) {
   const Problem problem = make_problem(input);
   const Matching rows = problem.swapped ? inverse(matching, input.b.size()) : matching;
-  return judge::standing(problem, rows, worth(problem, rows).overlap);
+  judge::SharedTraits traits;
+  return judge::standing(problem, rows, worth(problem, rows).overlap, traits);
 }
 
 inline double mean(const std::vector<float>& values) {

@@ -66,7 +66,8 @@ TEST_CASE("the best of all matchings of independent graphs is no match") {
       const auto overlap = worth(problem, matching).overlap;
       if (overlap > best.first) best = {overlap, matching};
     } while (std::next_permutation(matching.begin(), matching.end()));
-    CHECK(judge::standing(problem, best.second, best.first) == Verdict::no_match);
+    judge::SharedTraits traits;
+    CHECK(judge::standing(problem, best.second, best.first, traits) == Verdict::no_match);
   }
 }
 

@@ -1,7 +1,10 @@
 // A match, a store and a study on all ranks, against the same on one process.
+#include <numeric>
+#include <thread>
+
 #include "corrmatch/store.hpp"
 #include "graph/models.hpp"
-#include "parallel/collective.hpp"
+#include "parallel/message.hpp"
 #include "parallel/world.hpp"
 #include "study/workload.hpp"
 #include "support/catch.hpp"
@@ -67,6 +70,13 @@ TEST_CASE("an error on one rank ends the match on all, and the ranks can go on")
   CHECK(match(input, spent, {}, &world()).candidates_tried == 23);
 }
 
+TEST_CASE("the ranks of a node share out its cores") {
+  const auto shares = parallel::all_gather(world(), world().cores());
+  CHECK(std::accumulate(shares.begin(), shares.end(), 0.0) <=
+        std::thread::hardware_concurrency() + 0.01);
+  CHECK(world().cores() > 0);
+}
+
 TEST_CASE("one rank can cancel the match") {
   Hooks hooks;
   hooks.cancelled = [] { return world().rank() == world().size() - 1; };
@@ -106,7 +116,8 @@ TEST_CASE("the ranks of a study run each trial once, with the outcome that it ha
   if (world().rank() != 0) return;
   CHECK(harvest.ended == workload.trials.size());
   for (const study::Trial& trial : workload.trials) {
-    const auto alone = run_trial(trial, workload.settings, {}, 1).value_or(study::Outcome{});
+    const auto alone =
+        run_trial(trial, workload.settings, {}, Communicator()).value_or(study::Outcome{});
     CHECK(harvest.outcomes[trial].common_edges == alone.common_edges);
     CHECK(harvest.outcomes[trial].accuracy == alone.accuracy);
   }

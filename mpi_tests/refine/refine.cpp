@@ -77,7 +77,7 @@ TEST_CASE("seeded matching makes a match exact from a fifth of it") {
 TEST_CASE("seeded matching gives up on a hopeless match") {
   const Task task(correlated_pair(500, 80, 0, 1));
   int rounds = 0;
-  const Polling counting([&] { ++rounds; });
+  const Polling counting([&] { return ++rounds, false; });
   refine::seeded_matching(task.problem, task.truth);
   CHECK(rounds <= 6);
 }

@@ -7,12 +7,14 @@
 #include <set>
 
 #include "model/worth.hpp"
+#include "search/resources.hpp"
 #include "search/selection.hpp"
 #include "search/sequences.hpp"
 #include "search/stopping.hpp"
 #include "support/catch.hpp"
 #include "support/instances.hpp"
 #include "support/matches.hpp"
+#include "support/shell.hpp"
 
 using namespace corrmatch;
 using test::graph_with_hubs;
@@ -268,4 +270,15 @@ TEST_CASE("a state from other engines resumes from its best matchings") {
   for (int k = 0; k < 8; ++k) {
     CHECK(second.state.candidates[k + 1].seeds == fresh.state.candidates[k].seeds);
   }
+}
+
+TEST_CASE("the limit of a control group is seen, in either version") {
+  const auto [line, file] = GENERATE(table<std::string, std::string>(
+      {{"0::/job/step", "job/memory.max"},
+       {"4:cpu,memory:/job/step", "memory/job/memory.limit_in_bytes"}}));
+  const test::Folder root;
+  root.run("mkdir -p proc/self sys/fs/cgroup/job sys/fs/cgroup/memory/job");
+  root.write("proc/self/cgroup", "2:pids:/other\n" + line + "\n");
+  root.write("sys/fs/cgroup/" + file, "6000\n");
+  CHECK(search::memory_for_each_rank(3, root / "") == 2000);
 }

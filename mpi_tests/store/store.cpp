@@ -1,4 +1,5 @@
 // The store of a run: resuming, refusing, surviving a full disk, and its report.
+#include "graph/random.hpp"
 #include "store/claim.hpp"
 #include "store/files.hpp"
 #include "support/runs.hpp"
@@ -73,6 +74,19 @@ TEST_CASE_METHOD(Runs, "a file that is no store, or half of one, is refused and 
   }
 }
 
+TEST_CASE_METHOD(Runs, "a flipped bit is refused before HDF5 sees it") {
+  succeeds(program + easy + "--store run.h5");
+  const std::string whole = read("run.h5");
+  Random random(1, 0);
+  for (int flip = 0; flip < 1000; ++flip) {
+    std::string damaged = whole;
+    char& byte = damaged[random.below(whole.size() - 32)];  // The rest is the checksum itself.
+    byte = static_cast<char>(byte ^ 1 << random.below(8));
+    REQUIRE_THROWS_AS(store::read_run(write("damaged.h5", damaged)), InputError);
+  }
+  refuses(program + " report damaged.h5", "checksum");
+}
+
 TEST_CASE_METHOD(Runs, "a store whose pairs do not fit the graphs is refused") {
   succeeds(program + hard + "--store run.h5 --candidates 2");
   store::StoredRun run = store::read_run(*this / "run.h5");
@@ -115,4 +129,16 @@ TEST_CASE_METHOD(Runs, "the stores of every format version open") {
   CHECK(study.at("cells").at(0).at("successes") == 0);
   CHECK(study.at("cells").at(1).at("successes") == 2);
   STATIC_REQUIRE(store::format_version == 1);  // A new version needs its own samples.
+}
+
+TEST_CASE_METHOD(Runs, "an unfinished store of the first release resumes from its best matchings") {
+  succeeds(program + " generate --n 60 --degree 8 --rho 0.4 --seed 3 --out old");
+  succeeds("cp " + kept + "run-1-unfinished.h5 old.h5");
+  const auto before = store::read_run(*this / "old.h5").state;
+  succeeds(program +
+           " match old/a.edges old/b.edges -o m.tsv --candidates 12 --store old.h5 --resume");
+  const auto after = store::read_run(*this / "old.h5").state;
+  REQUIRE(after.candidates.size() == 12);
+  CHECK(after.candidates[after.leaders[0].candidate].overlap >=
+        before.candidates[before.leaders[0].candidate].overlap);
 }

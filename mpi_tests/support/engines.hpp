@@ -16,6 +16,7 @@ inline Attempt attempt(Engine& engine, const Candidate& candidate = {}) {
 inline void cut_short(Engine& engine, const Candidate& candidate, int polls) {
   const Polling polling([&] {
     if (--polls == 0) throw std::runtime_error("no longer wanted");
+    return false;
   });
   attempt(engine, candidate);
 }

@@ -34,6 +34,7 @@ def open_store(path: str | os.PathLike[str]) -> Store:
     """Reads the store of a match or a study, even while a job is adding to it."""
     import h5py  # It takes longer to import than many matches take.
 
+    _core.check_seal(os.fsencode(path))
     try:
         with open(path, "rb") as stream, h5py.File(stream) as file:
             kind = _text(file.attrs.get("format", "")).removeprefix("corrmatch ")

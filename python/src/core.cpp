@@ -10,6 +10,7 @@
 #include "control/stopwatch.hpp"
 #include "corrmatch/corrmatch.hpp"
 #include "io/draft.hpp"
+#include "io/hdf5.hpp"
 #include "io/name_table.hpp"
 #include "io/pairs.hpp"
 #include "io/setting_text.hpp"
@@ -204,6 +205,7 @@ void warn(const std::string& cause) {
 /// Ctrl-C ends the match at once. With a store it waits in `interrupt` while the work is saved.
 Hooks hooks_of(const Job& job, std::exception_ptr& interrupt) {
   Hooks hooks;
+  hooks.clock = [&job, clock = Stopwatch()] { return job.seconds_reading + clock.seconds(); };
   if (!job.progress.is_none()) {
     hooks.progress = [&job](Progress now) {
       const py::gil_scoped_acquire held;
@@ -288,6 +290,8 @@ void bind_matching(py::module_& module) {
       .def_readonly("candidates", &Progress::candidates)
       .def_readonly("budget", &Progress::budget)
       .def_readonly("best_overlap", &Progress::best_overlap)
+      .def_readonly("phase", &Progress::phase)
+      .def_readonly("pairs", &Progress::pairs)
       .def_readonly("seconds", &Progress::seconds);
   py::class_<Settings>(module, "Settings").def("assign", assign).def("validate", [](Settings& s) {
     validate(s);
@@ -318,6 +322,7 @@ PYBIND11_MODULE(_core, module) {
   module.attr("version") = std::string(version());
   module.attr("max_layers") = io::max_layers;
   module.attr("store_format_version") = store::format_version;
+  module.def("check_seal", [](const std::string& path) { io::hdf5::check_seal(path); });
   bind_graphs(module);
   bind_matching(module);
   // A forked child, as multiprocessing makes, would wait for ever on its parent's OpenMP threads.

@@ -100,6 +100,7 @@ int run(int argc, char** argv, Communicator& communicator) {
   }
   for (const Command& command : all) {
     if (!app.got_subcommand(command.name)) continue;
+    if (command.collective) communicator.all_gather({});  // Ranks that cannot meet fail at once.
     return command.collective || communicator.rank() == 0 ? command.run(communicator) : 0;
   }
   throw InputError("name a command.\n\n" + app.help());

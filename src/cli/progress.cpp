@@ -10,7 +10,7 @@
 namespace corrmatch::cli {
 namespace {
 
-constexpr int bar_width = 20;        // With its text, the bar fits 80 columns.
+constexpr int bar_width = 10;
 constexpr double bar_seconds = 0.2;  // Quick runs show no bar, and slow ones do not flicker.
 constexpr double first_line_seconds = 1;
 constexpr double most_seconds_between_lines = 300;  // A day's log has 300 lines.
@@ -46,7 +46,7 @@ void ProgressDisplay::show(double seconds, std::optional<double> share, std::str
     const auto filled = static_cast<std::size_t>(std::clamp(*share, 0.0, 1.0) * bar_width);
     bar = fmt::format("[{:<{}}] ", std::string(filled, '#'), bar_width);
   }
-  fmt::print(stderr, "\r{}{:.0f} s: {}\033[K", bar, seconds, text);
+  fmt::print(stderr, "\r{:.79}\033[K", fmt::format("{}{:.0f} s: {}", bar, seconds, text));
   bar_is_visible_ = true;
   next_seconds_ = seconds + bar_seconds;
 }

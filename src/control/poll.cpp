@@ -7,15 +7,15 @@
 namespace corrmatch {
 namespace {
 
-thread_local const std::function<void()>* current = nullptr;
+thread_local const std::function<bool()>* current = nullptr;
 
 }  // namespace
 
-void poll() {
-  if (current != nullptr && omp_get_level() == 0) (*current)();
-}
+bool hurried() { return current != nullptr && omp_get_level() == 0 && (*current)(); }
 
-Polling::Polling(std::function<void()> listener)
+void poll() { static_cast<void>(hurried()); }
+
+Polling::Polling(std::function<bool()> listener)
     : listener_(std::move(listener)), outer_(std::exchange(current, &listener_)) {}
 
 Polling::~Polling() { current = outer_; }

@@ -32,6 +32,13 @@ class Random {
     }
     return block_[used_++];
   }
+  std::int64_t draws() const { return 4 * static_cast<std::int64_t>(counter_) - 4 + used_; }
+  /// Continues as if it had made so many draws.
+  void seek(std::int64_t draws) {
+    counter_ = static_cast<std::uint64_t>(draws / 4);
+    block_ = philox(counter_++, key_);
+    used_ = static_cast<int>(draws % 4);
+  }
   /// Uniform on (0, 1).
   double uniform() { return (static_cast<double>(bits() >> 12) + 0.5) * 0x1p-52; }
   bool chance(double probability) { return uniform() < probability; }

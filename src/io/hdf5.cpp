@@ -5,7 +5,11 @@
 #include <hdf5.h>
 #include <unistd.h>
 
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
 #include <algorithm>
+#include <fstream>
 #include <mutex>
 #include <system_error>
 #include <type_traits>
@@ -15,6 +19,15 @@
 
 namespace corrmatch::io::hdf5 {
 namespace {
+
+/// A file ends with this mark and its checksum in 16 hexadecimal digits. HDF5 ignores them, and a
+/// program that changes the file through HDF5 drops them.
+constexpr std::string_view seal_mark = "\ncorrmatch xxh3 ";
+constexpr std::size_t seal_size = seal_mark.size() + 16;
+
+std::string seal_of(std::string_view image) {
+  return fmt::format("{}{:016x}", seal_mark, XXH3_64bits(image.data(), image.size()));
+}
 
 class Handle {
  public:
@@ -227,13 +240,28 @@ void write_file(const std::filesystem::path& path, const std::function<void(cons
       throw InputError(path.string(), "cannot write: HDF5 could not build the file");
     }
   }
-  write_text(path, image);
+  write_pieces(path, [&](const TextSink& sink) {
+    sink(image);
+    sink(seal_of(image));
+  });
+}
+
+void check_seal(const std::filesystem::path& path) {
+  std::ifstream file(path, std::ios::binary);
+  std::string seal(seal_size, ' ');
+  const std::streamoff size = file.seekg(-std::ssize(seal), std::ios::end).tellg();
+  if (!file.read(seal.data(), std::ssize(seal)) || !seal.starts_with(seal_mark)) return;
+  std::string image(size, ' ');
+  file.seekg(0).read(image.data(), size);
+  if (seal != seal_of(image))
+    throw InputError(path.string(), "the file is damaged: it fails its checksum");
 }
 
 void read_file(const std::filesystem::path& path, const std::function<void(const Group&)>& use) {
   if (access(path.c_str(), R_OK) != 0) {
     throw InputError(path.string(), "cannot read: " + std::generic_category().message(errno));
   }
+  check_seal(path);
   const Turn turn;
   const Handle properties(H5Pcreate(H5P_FILE_ACCESS));
   H5Pset_file_locking(properties, false, true);  // Locks fail on NFS and parallel file systems.

@@ -54,6 +54,10 @@ class Group {
 /// Lets `fill` build a file in memory, and then puts it at `path`, whole or not at all.
 void write_file(const std::filesystem::path& path, const std::function<void(const Group&)>& fill);
 
+/// Refuses a file of ours that has changed since it was written. HDF5 follows the pointers in a
+/// file unchecked, so this comes first.
+void check_seal(const std::filesystem::path& path);
+
 /// Groups must not outlive the call.
 void read_file(const std::filesystem::path& path, const std::function<void(const Group&)>& use);
 

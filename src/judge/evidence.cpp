@@ -4,6 +4,8 @@
 #include <array>
 #include <cmath>
 
+#include "control/poll.hpp"
+
 namespace corrmatch::judge {
 namespace {
 
@@ -194,14 +196,10 @@ void charge_choices(const Overlay& overlay, Weighing& weighing) {
 
 }  // namespace
 
-Overlay::Overlay(const Problem& graphs, const Matching& partners)
-    : Overlay(graphs, partners, std::make_shared<Traits>(edge_traits(graphs))) {}
-
-Overlay::Overlay(const Problem& graphs, const Matching& partners,
-                 std::shared_ptr<const Traits> known)
+Overlay::Overlay(const Problem& graphs, const Matching& partners, SharedTraits known)
     : problem(graphs),
       matching(partners),
-      shared_traits(std::move(known)),
+      shared_traits(known ? std::move(known) : std::make_shared<Traits>(edge_traits(graphs))),
       traits(*shared_traits),
       prior(fit_prior(graphs, partners)),
       given(partners.size()),
@@ -250,6 +248,7 @@ double Table::correlation() const {
 
 Weighing weigh(const Overlay& overlay, const std::vector<bool>& chosen) {
   const Vertex size = overlay.problem.a.size();
+  poll();
   const Selection selection(overlay, chosen);
   Weighing weighing;
   GradeCounts grades(overlay.traits.grades);
@@ -291,6 +290,8 @@ std::vector<float> spread(const Overlay& overlay, std::vector<float> values, int
   const Adjacency& a = overlay.problem.a.skeleton;
   std::vector<float> next(values.size());
   for (int round = 0; round < rounds; ++round) {
+    poll();
+
 #pragma omp parallel for schedule(static, parallel_rows) if (a.size() > parallel_rows)
     for (Vertex u = 0; u < a.size(); ++u) {
       float sum = values[u];

@@ -15,17 +15,20 @@
 
 namespace corrmatch::judge {
 
+using SharedTraits = std::shared_ptr<const Traits>;
+
 /// A matching, laid over the skeletons.
 struct Overlay {
-  Overlay(const Problem& graphs, const Matching& partners);
-  /// Another matching of the same problem, which spares finding the traits again.
+  /// The problem's traits are found, unless they are `known`.
+  Overlay(const Problem& graphs, const Matching& partners, SharedTraits known = nullptr);
+
+  /// Another matching of the same problem.
   Overlay(const Overlay& other, const Matching& partners)
       : Overlay(other.problem, partners, other.shared_traits) {}
-  Overlay(const Problem& graphs, const Matching& partners, std::shared_ptr<const Traits> known);
 
   const Problem& problem;
   const Matching& matching;
-  std::shared_ptr<const Traits> shared_traits;
+  SharedTraits shared_traits;
   const Traits& traits;
   PriorFit prior;
   std::vector<bool> given;          ///< For each row: it is one of the user's seeds.

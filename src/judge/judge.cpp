@@ -32,9 +32,10 @@ constexpr double far_short = 3;
 /// The verdict follows the mean trust in the rows. Half as much will do if the evidence agrees.
 constexpr double matched_trust = 0.75;
 constexpr double partial_trust = 0.22;
-/// A match that is one of many, or no match, has no row above this.
+/// The highest confidence in a match that only fits two shapes, in any other that is no match, and
+/// in one whose rival had no time to be looked for.
+constexpr float of_look_alike = 0.08F;
 constexpr float doubted = 0.3F;
-/// And one whose rival had no time to be looked for, none that is sure.
 constexpr float unchallenged = 0.8F;
 
 /// Dismisses most failed candidates on model graphs without reading the matching.
@@ -85,18 +86,35 @@ double mean_of_found(const Overlay& overlay, const std::vector<float>& values) {
 
 }  // namespace
 
-Verdict standing(const Problem& problem, const Matching& matching, std::int64_t overlap) {
+Verdict standing(const Problem& problem, const Matching& matching, std::int64_t overlap,
+                 SharedTraits& traits) {
   if (hopeless(problem, overlap)) return Verdict::no_match;
-  const Verdict verdict = find_verdict(Overlay(problem, matching)).verdict;
+  const Overlay overlay(problem, matching, traits);
+  traits = overlay.shared_traits;
+  const Verdict verdict = find_verdict(overlay).verdict;
   // The engines can finish a model instance, so a part of one is no reason to stop.
   return problem.profile.like_model && verdict == Verdict::partial ? Verdict::no_match : verdict;
 }
 
-Judge::Judge(const Problem& problem, Matching matching, const Settings& settings)
+Assessment unjudged(const Problem& problem) {
+  Assessment result;
+  result.confidence.assign(problem.a.size(), 1.0F / static_cast<float>(problem.b.size()));
+  for (const Pair seed : problem.seeds) result.confidence[seed.a] = unchallenged;
+  Judgement& judgement = result.judgement;
+  judgement.rho = {0, 0, 1};
+  judgement.lost_a = judgement.lost_b = {1, 0, 1};
+  judgement.evidence = {
+      {"unjudged", 1, "The run ended before it could judge its match, so no row is vouched for."}};
+  return result;
+}
+
+Judge::Judge(const Problem& problem, Matching matching, const Settings& settings,
+             SharedTraits traits)
+
     : problem_(problem),
       settings_(settings),
       matching_(std::move(matching)),
-      overlay_(problem, matching_),
+      overlay_(problem, matching_, std::move(traits)),
       finding_(find_verdict(overlay_)),
       exact_(is_isomorphism(overlay_, finding_.whole.table)) {
   const bool failed = overlay_.like_model() && !finding_.proven && !exact_;
@@ -119,9 +137,9 @@ bool Judge::wants_search() const {
 
 std::vector<ScoredPair> Judge::challenge() const {
   if (!wants_search()) return {};
-  std::vector<ScoredPair> scores = comparison_->discouraging(matching_);
+  std::vector<ScoredPair> scores = discouraging(problem_, matching_);
   for (const Contender& rival : rivals_) {
-    for (const ScoredPair& pair : comparison_->discouraging(rival.matching)) {
+    for (const ScoredPair& pair : discouraging(problem_, rival.matching)) {
       if (pair.b != matching_[pair.a]) scores.push_back(pair);
     }
   }
@@ -210,9 +228,9 @@ Assessment Judge::assess(const std::vector<Matching>& leaders) const {
                   .one_of_many = look_alike_ || rivals_.size() >= most_rivals,
                   .unchallenged = wants_search()};
   reasons.verdict = verdict(trusted, posterior, reasons.seeds_agree);
-  const bool unfounded = comparison_ && (reasons.verdict == Verdict::no_match ||
-                                         (look_alike_ && problem_.seeds.empty()));
-  const float most = unfounded ? doubted : reasons.unchallenged ? unchallenged : 1;
+  float most = reasons.unchallenged ? unchallenged : 1;
+  if (comparison_ && reasons.verdict == Verdict::no_match) most = doubted;
+  if (look_alike_ && problem_.seeds.empty()) most = of_look_alike;
   for (float& value : trusted) value = std::min(value, most);
 
   std::vector<float>& confidence = result.confidence = trusted;

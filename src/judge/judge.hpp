@@ -12,7 +12,9 @@
 namespace corrmatch::judge {
 
 /// The verdict in time linear in the edges, for each candidate of a search. It knows of no rival.
-Verdict standing(const Problem& problem, const Matching& matching, std::int64_t overlap);
+/// `traits` are the problem's, and are found if they are null and needed.
+Verdict standing(const Problem& problem, const Matching& matching, std::int64_t overlap,
+                 SharedTraits& traits);
 
 struct Assessment {
   Judgement judgement;                   ///< Its vertices are the problem's.
@@ -21,22 +23,33 @@ struct Assessment {
   std::vector<Features> features;        ///< Of a network's rows, for fitting their confidence.
 };
 
+/// For a run that had no time to judge: nothing is claimed of any row but the seeds.
+Assessment unjudged(const Problem& problem);
+
 /// The judge of one matching. The caller searches for its rivals for as long as it asks.
 class Judge {
  public:
   /// The problem and the settings outlive it.
-  Judge(const Problem& problem, Matching matching, const Settings& settings);
+  Judge(const Problem& problem, Matching matching, const Settings& settings,
+        SharedTraits traits = nullptr);
   Judge(const Judge&) = delete;
   Judge& operator=(const Judge&) = delete;
 
   const Matching& matching() const { return matching_; }
 
-  /// The evidence with which to search again, against the pairs of the match and of its rivals so
-  /// far. Empty when no further search could change the judgement.
+  /// Whether a further search could change the judgement.
+  bool wants_search() const;
+  /// If so, the evidence with which to search: against the pairs of the match and of its rivals.
   std::vector<ScoredPair> challenge() const;
 
   /// Takes in what that search found. Returns whether that is likelier to be true than the match.
   bool consider(Matching found);
+  /// Whether a search has found nothing that comes near to being a rival.
+  bool is_unrivalled() const {
+    return rivals_.empty() && distant_ && is_far_behind(*distant_, nearby_);
+  }
+  /// Does without a search.
+  void dismiss_rivals() { distant_ = Contender{{}, std::vector<bool>(matching_.size())}; }
   /// Takes in a matching that the match has replaced.
   void consider_former(Matching former);
 
@@ -52,7 +65,6 @@ class Judge {
   double share() const;
 
  private:
-  bool wants_search() const;
   double log_odds_against(const Contender& rival) const;
   std::vector<float> trust(const Posterior& posterior, const std::vector<Matching>& leaders,
                            Assessment& result) const;

@@ -9,9 +9,9 @@ namespace {
 
 /// Visiting all rows may take this many votes, and `votes_per_arc` more for each arc.
 constexpr double affordable_votes = 5e7;
-constexpr double votes_per_arc = 20;
+constexpr double votes_per_arc = 10;
 /// A hub's votes cost at least this many times those of a vertex of mean degree.
-constexpr double hub_cost = 200;
+constexpr double hub_cost = 25;
 /// Rows that `decisive_share` looks at.
 constexpr Vertex sampled_rows = 512;
 /// Fewer where they would take more than this many votes.
@@ -63,12 +63,14 @@ Likelihood::Likelihood(const Overlay& overlay, const Weighing& whole, Vertex lea
     if (whole.common[u] < least_common) voters_[u] = false;
   }
   for (Vertex v = 0; v < b.size() && overlay.traits.grades > 1; ++v) {
+    poll();
     for (const Vertex y : b.neighbours(v)) {
       reversed_grades_.push_back(overlay.traits.b.grade(b.find(y, v)));
     }
   }
   double total = 0;
   for (Vertex u = 0; u < a.size(); ++u) {
+    poll_at(u);
     if (uniform_) total += supports_[u] = whole.common[u] * along(0, 0, 0);
     for (auto arc = a.offsets[u]; arc < a.offsets[u + 1] && !uniform_; ++arc) {
       if (overlay.image[arc] < 0) continue;

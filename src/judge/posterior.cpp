@@ -32,6 +32,14 @@ double budget(const Problem& problem) {
   return std::min(3e5 + 1.5 * problem.a.size() * arcs, 4e7) + 3 * arcs;
 }
 
+/// The first sweep looks at every row, unless that takes more votes than this. It would be cubic on
+/// a table of all pairs.
+double first_budget(const Problem& problem) {
+  return 2e9 + 60.0 * (problem.a.skeleton.arcs() + problem.b.skeleton.arcs());
+}
+/// It takes the rows in so many interleaved passes, so that any start of it is a fair sample.
+constexpr std::size_t passes = 16;
+
 class Sampler {
  public:
   Sampler(const Overlay& overlay, const Weighing& whole, const Peers& peers, Vertex others,
@@ -68,10 +76,12 @@ class Sampler {
       const float weight = number + 1;
       const double drift = table_.log_odds_ratio() - first_odds;
       beta_ = std::max(least_beta, 1 + drift / likelihood_.mean_odds());
-      const std::int64_t visits = sweep(number, weight);
+      gather_loose();
+      const std::int64_t visits = number == 0 ? look() : sweep(number, weight);
+      add_doubts(weight);
       posterior_.common_edges += weight * table_.both;
       total += weight;
-      if (visits == 0) break;
+      if (visits == 0 || swaps_.should_end()) break;
       if (number == 0) usual_cost_ = 2.0 * work() / visits;
     }
     posterior_.common_edges /= total;
@@ -116,28 +126,47 @@ class Sampler {
     return swaps_.owner(y) != no_vertex && swaps_.support(y) < rows_[swaps_.owner(y)].wakes_below;
   }
 
-  /// Visits the rows that are awake, and returns how many. The first sweep only looks. Later ones
-  /// visit a costly row less often.
-  std::int64_t sweep(int number, float weight) {
-    gather_loose();
+  /// Visits the rows that are awake, moves none, and returns how many. Those for which there is no
+  /// time get the mean doubt of the others.
+  std::int64_t look() {
     std::int64_t visits = 0;
-    for (std::size_t i = 0, count = watched_.size(); i < count; ++i) {
+    double doubt = 1;
+    for (std::size_t pass = 0; pass < passes; ++pass) {
+      for (std::size_t i = pass; i < watched_.size(); i += passes) {
+        if (!awake(watched_[i])) continue;
+        const Vertex u = swaps_.owner(watched_[i]);
+        if (swaps_.should_end() || work() > first_budget(overlay_.problem)) {
+          rows_[u].outside = static_cast<float>(doubt / static_cast<double>(visits + 1));
+          continue;
+        }
+        visit(u, 1);
+        doubt += rows_[u].outside;
+        ++visits;
+      }
+    }
+    return visits;
+  }
+
+  /// Lets the rows that are awake move, and returns how many. A costly one is visited less often.
+  std::int64_t sweep(int number, float weight) {
+    std::int64_t visits = 0;
+    for (std::size_t i = 0, count = watched_.size(); i < count && !swaps_.should_end(); ++i) {
       if (!awake(watched_[i])) continue;
       const Vertex u = swaps_.owner(watched_[i]);
-      if (number > 0 &&
-          (number + i) % static_cast<std::size_t>(1 + rows_[u].cost / usual_cost_) != 0)
-        continue;
-      visit(u);
-      if (most_others_ > 0) note_others(u, weight);
-      if (number > 0) move(u, draw());
+      if ((number + i) % static_cast<std::size_t>(1 + rows_[u].cost / usual_cost_) != 0) continue;
+      visit(u, weight);
+      move(u, draw());
       ++visits;
     }
+    return visits;
+  }
+
+  void add_doubts(float weight) {
     for (const Vertex y : watched_) {
       const Vertex u = swaps_.owner(y);
       if (u != no_vertex) rows_[u].doubt += weight * rows_[u].outside;
     }
     work_ += option_cost * std::ssize(watched_);
-    return visits;
   }
 
   /// Lists the partners that are held so weakly that a row might take one without any vote.
@@ -151,7 +180,7 @@ class Sampler {
   }
 
   /// Fills `choices_`, `elsewhere_` and `total_`, and updates the row.
-  void visit(Vertex u) {
+  void visit(Vertex u, float weight) {
     const std::int64_t before = work();
     const Vertex v = swaps_.partner(u);
     const float own = swaps_.support(v);
@@ -178,6 +207,7 @@ class Sampler {
     row.cost = work() - before;
     const float slack = -std::log(leaving + std::exp(-negligible)) - settled;
     row.wakes_below = slack > 0 ? own - slack / beta_ : always;
+    if (most_others_ > 0) note_others(u, weight);
   }
 
   /// Keeps some more others than were asked for, since their order changes between visits.

@@ -45,6 +45,15 @@ constexpr double noisy_deviations = 3;
 /// The rows that `deciding_row` tries.
 constexpr std::size_t strongest_rows = 32;
 
+/// What each row of the matching holds of the objective.
+std::vector<double> supports(const Problem& problem, const Matching& matching) {
+  const Problem unseeded = problem.without_seeds();
+  const refine::Swaps swaps(unseeded, unseeded.objective, matching);
+  std::vector<double> held(matching.size());
+  std::ranges::transform(matching, held.begin(), [&](Vertex v) { return swaps.support(v); });
+  return held;
+}
+
 /// Sums of products of two rows' entries in A (0) and B (1).
 using Products = std::array<std::array<double, 2>, 2>;
 
@@ -126,6 +135,7 @@ double patchiness_of_closest(const Problem& problem, const Matching& matching, i
   for (std::size_t layer = 0; layer < problem.a.layers.size(); ++layer) {
     Aligned aligned(problem.a.layers[layer], problem.b.layers[layer], matching, owners);
     for (int sample = 0; sample < sampled_rows; ++sample) {
+      poll();
       const Vertex u = random.below(problem.a.size());
       const Vertex x = aligned.closest(u, sign, random);
       if (x == no_vertex) continue;
@@ -146,9 +156,10 @@ double patchiness_of_closest(const Problem& problem, const Matching& matching, i
 }  // namespace
 
 Comparison::Comparison(const Overlay& overlay, const Weighing& whole, const Peers& peers)
-    : overlay_(overlay), whole_(whole), peers_(peers), unseeded_(overlay.problem) {
-  unseeded_.seeds.clear();
-  supports_ = supports(overlay.matching);
+    : overlay_(overlay),
+      whole_(whole),
+      peers_(peers),
+      supports_(supports(overlay.problem, overlay.matching)) {
   const Problem& problem = overlay.problem;
   objective_ = worth(problem, overlay.matching).objective;
   const auto a = static_cast<double>(problem.a.edges());
@@ -160,16 +171,9 @@ Comparison::Comparison(const Overlay& overlay, const Weighing& whole, const Peer
   shortfall_ = std::max(shortfall_, 0.0) + 1;
 }
 
-std::vector<double> Comparison::supports(const Matching& matching) const {
-  const refine::Swaps swaps(unseeded_, unseeded_.objective, matching);
-  std::vector<double> held(matching.size());
-  std::ranges::transform(matching, held.begin(), [&](Vertex v) { return swaps.support(v); });
-  return held;
-}
-
 Contender Comparison::with(Matching other) const {
   Contender result{std::move(other), std::vector<bool>(supports_.size())};
-  const std::vector<double> theirs = supports(result.matching);
+  const std::vector<double> theirs = supports(overlay_.problem, result.matching);
   double rows = 0;
   double free = 1e-9;
   double squares = 1e-9;
@@ -208,8 +212,8 @@ Matching Comparison::nearby(std::uint64_t seed) const {
   return search.matching();
 }
 
-std::vector<ScoredPair> Comparison::discouraging(const Matching& matching) const {
-  const std::vector<double> held = supports(matching);
+std::vector<ScoredPair> discouraging(const Problem& problem, const Matching& matching) {
+  const std::vector<double> held = supports(problem, matching);
   std::vector<ScoredPair> scores(held.size());
   for (Vertex u = 0; u < std::ssize(held); ++u) {
     scores[u] = {u, matching[u], -discouragement * std::abs(held[u])};
@@ -225,7 +229,8 @@ Vertex Comparison::deciding_row(const Contender& rival) const {
   sort_by_score(rows);
   rows.resize(std::min(rows.size(), strongest_rows));
   // What a row would lose by taking the rival's partner alone.
-  refine::Swaps swaps(unseeded_, unseeded_.objective, overlay_.matching);
+  const Problem unseeded = overlay_.problem.without_seeds();
+  refine::Swaps swaps(unseeded, unseeded.objective, overlay_.matching);
   for (auto& [u, v, loss] : rows) {
     loss += swaps.support(v);
     for (const auto [partner, gain] : swaps.options(u, loss, true)) {
@@ -253,6 +258,10 @@ bool is_rival(const Contender& other, const Contender& nearby) {
   const bool noisy = other.reach > 0.5 && other.deviations < noisy_deviations;
   return other.reach >= least_reach &&
          other.loss < (noisy ? noisy_rival_share : rival_share) * nearby.loss;
+}
+
+bool is_far_behind(const Contender& other, const Contender& nearby) {
+  return other.reach < least_reach || other.loss > noisy_rival_share * nearby.loss;
 }
 
 }  // namespace corrmatch::judge

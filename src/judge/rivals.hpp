@@ -32,24 +32,22 @@ class Comparison {
   /// The best matching near the match that has none of its pairs, as far as swaps can find it.
   Matching nearby(std::uint64_t seed) const;
 
-  /// Evidence against the pairs of `matching`, mild enough that a search keeps those which every
-  /// good match has, such as the cells on the midline of a mirror image.
-  std::vector<ScoredPair> discouraging(const Matching& matching) const;
-
   /// The row whose partner would best tell the match from the rival.
   Vertex deciding_row(const Contender& rival) const;
 
  private:
-  std::vector<double> supports(const Matching& matching) const;
-
   const Overlay& overlay_;
   const Weighing& whole_;
   const Peers& peers_;
-  Problem unseeded_;
+
   std::vector<double> supports_;  ///< What each row of the match holds of the objective.
   double objective_;
   double shortfall_;
 };
+
+/// Evidence against the pairs of `matching`, mild enough that a search keeps those which every good
+/// match has, such as the cells on the midline of a mirror image.
+std::vector<ScoredPair> discouraging(const Problem& problem, const Matching& matching);
 
 /// How far neighbouring rows share their disagreements between the graphs, as a correlation. Noise
 /// gives 0. Two different graphs of one shape disagree region by region, and give more.
@@ -60,5 +58,8 @@ bool is_look_alike(const Contender& nearby, double patchiness);
 
 /// Whether `other` is about as good as the match, and not merely as good as the `nearby` one.
 bool is_rival(const Contender& other, const Contender& nearby);
+
+/// Whether it is no rival by a wide margin.
+bool is_far_behind(const Contender& other, const Contender& nearby);
 
 }  // namespace corrmatch::judge

@@ -27,8 +27,8 @@ constexpr double extreme = 50;
 std::vector<double> odds_against(const Overlay& overlay, const Weighing& whole,
                                  const auto& temper) {
   if (overlay.problem.seeds.empty()) return {};
-  Problem unseeded = overlay.problem;
-  unseeded.seeds.clear();
+  const Problem unseeded = overlay.problem.without_seeds();
+
   const Likelihood likelihood(overlay, whole);
   auto swaps = likelihood.swaps(unseeded);
   std::vector<double> all;

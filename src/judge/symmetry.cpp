@@ -4,6 +4,7 @@
 #include <bit>
 #include <numeric>
 
+#include "control/poll.hpp"
 #include "graph/random.hpp"
 #include "graph/rows.hpp"
 
@@ -61,6 +62,7 @@ class Refinement {
 
  private:
   void recolour() {
+    poll();
     Colours next(tied_.size());
 #pragma omp parallel for if (std::ssize(tied_) > parallel_vertices)
     for (std::size_t i = 0; i < tied_.size(); ++i) {

@@ -6,6 +6,7 @@
 #include <functional>
 #include <unordered_map>
 
+#include "control/poll.hpp"
 #include "graph/random.hpp"
 #include "model/closure.hpp"
 
@@ -31,6 +32,8 @@ std::vector<std::uint64_t> labels(const Problem& problem, bool of_b, const Code&
     const Adjacency& rows = of_b ? term.b : term.a;
     const auto code_of = code(rows);
     ++number;
+    poll();
+
     for (Vertex u = 0; u < rows.size(); ++u) {
       auto place = skeleton.offsets[u];
       for (auto arc = rows.offsets[u]; arc < rows.offsets[u + 1]; ++arc) {
@@ -86,6 +89,7 @@ void expect_edges(const Adjacency& graph, const Shape& shape, EdgeTraits& traits
   traits.clustering.resize(graph.size());
   Closure closure(graph);
   for (Vertex u = 0; u < graph.size(); ++u) {
+    poll_at(u);
     closure.turn_to(u);
     for (auto arc = graph.offsets[u]; arc < graph.offsets[u + 1]; ++arc) {
       const Vertex x = graph.targets[arc];

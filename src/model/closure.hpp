@@ -12,7 +12,10 @@ namespace corrmatch {
 /// triangle or a square. `turn_to(u)` comes before any question about an edge (u, x).
 class Closure {
  public:
-  explicit Closure(const Adjacency& graph) : graph_(graph), marks_(graph.size(), no_vertex) {}
+  explicit Closure(const Adjacency& graph)
+      : graph_(graph),
+        marks_(graph.size(), no_vertex),
+        thinning_(graph.arcs() > 2'000'000 ? 4 : 1) {}
 
   void turn_to(Vertex u) {
     u_ = u;
@@ -24,7 +27,8 @@ class Closure {
     const auto row = graph_.neighbours(x);
     float squares = 0;
     int tested = 0;
-    for (std::size_t i = 0; i < row.size(); i += (row.size() - 1) / sampled_corners + 1) {
+    for (std::size_t i = 0; i < row.size();
+         i += thinning_ * (row.size() - 1) / sampled_corners + 1) {
       if (row[i] == u_) continue;
       squares += std::max(common_neighbours(row[i]) - 1, 0.0F);
       ++tested;
@@ -42,7 +46,7 @@ class Closure {
 
   float common_neighbours(Vertex x) const {
     const auto row = graph_.neighbours(x);
-    const std::size_t stride = (row.size() - 1) / sampled_neighbours + 1;
+    const std::size_t stride = thinning_ * (row.size() - 1) / sampled_neighbours + 1;
     int tested = 0;
     int found = 0;
     for (std::size_t i = 0; i < row.size(); i += stride, ++tested) found += marks_[row[i]] == u_;
@@ -51,6 +55,7 @@ class Closure {
 
   const Adjacency& graph_;
   std::vector<Vertex> marks_;
+  std::size_t thinning_;  ///< Divides both samples, where the marks would not stay in cache.
   Vertex u_ = no_vertex;
 };
 

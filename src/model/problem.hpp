@@ -38,6 +38,11 @@ struct Problem {
 
   /// The same problem with these scores added to its evidence.
   Problem with_evidence(std::span<const ScoredPair> scores) const;
+  Problem without_seeds() const {
+    Problem copy = *this;
+    copy.seeds.clear();
+    return copy;
+  }
 
   /// Between these graphs and the user's, both ways, for `Pair` and `ScoredPair`.
   template <class AnyPair>

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "control/poll.hpp"
+
 namespace corrmatch {
 namespace {
 
@@ -67,6 +69,8 @@ Worth worth(const Problem& problem, const Matching& matching) {
   Worth total;
   std::vector<Worth> parts(size / chunk + 1);
   for (const Term& term : problem.objective.terms) {
+    poll();
+
 #pragma omp parallel for schedule(dynamic) if (size > chunk)
     for (Vertex part = 0; part <= size / chunk; ++part) {
       parts[part] = worth_of_rows(term, matching, part * chunk, std::min(size, (part + 1) * chunk));

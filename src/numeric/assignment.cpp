@@ -14,6 +14,8 @@
 #include <limits>
 #include <stdexcept>
 
+#include "control/poll.hpp"
+
 HWY_BEFORE_NAMESPACE();
 namespace corrmatch::numeric::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
@@ -58,6 +60,11 @@ namespace {
 
 constexpr double infinity = std::numeric_limits<double>::infinity();
 
+/// Entries that may be scanned: so many, and each entry so many times more.
+constexpr double least_work = 2e9;
+constexpr double passes = 20;
+constexpr double work_per_poll = 5e7;
+
 class Solver {
  public:
   explicit Solver(const Matrix& scores)
@@ -70,7 +77,15 @@ class Solver {
 
   std::vector<int> solve() && {
     set_prices();
-    for (int row = 0; row < scores_.rows(); ++row) augment(row);
+    const double allowed = least_work + passes * scores_.rows() * scores_.columns();
+    double next_poll = work_per_poll;
+    for (int row = 0; row < scores_.rows(); ++row) {
+      if (work_ > next_poll) {
+        poll();
+        next_poll = work_ + work_per_poll;
+      }
+      if (work_ < allowed || !take_best_free(row)) augment(row);
+    }
     return std::move(column_of_);
   }
 
@@ -101,6 +116,18 @@ class Solver {
     std::copy(best.begin(), best.end(), price_.begin());
   }
 
+  /// Returns whether one was allowed.
+  bool take_best_free(int row) {
+    work_ += scores_.columns();
+    std::pair<double, int> best{-infinity, 0};
+    for (int j = 0; j < scores_.columns(); ++j)
+      best = std::max(best, {scores_(row, j) - taken_[j], -j});
+    if (best.first == -infinity) return false;
+    row_of_[column_of_[row] = -best.second] = row;
+    taken_[column_of_[row]] = infinity;
+    return true;
+  }
+
   void augment(int row) {
     std::fill(distance_.begin(), distance_.end(), infinity);
     steps_.clear();
@@ -114,6 +141,7 @@ class Solver {
       if (row >= 0) base = distance_[column] - (price_[column] - scores_(row, column));
       price_[column] = distance_[column] = infinity;
     }
+    work_ += static_cast<double>(steps_.size()) * scores_.columns();
     flip_path();
     for (const Step& step : steps_) {
       price_[step.column] = step.price + (steps_.back().distance - step.distance);
@@ -144,6 +172,7 @@ class Solver {
   std::vector<int> column_of_;
   std::vector<int> row_of_;
   std::vector<Step> steps_;
+  double work_ = 0;
 };
 
 }  // namespace

@@ -23,11 +23,11 @@ void in_blocks(int rows, const Work& work) {
   for (int block = 0; block < blocks; ++block) work(edge(block), edge(block + 1), block);
 }
 
-/// Sets the threads of OpenMP and of BLAS while it lives. 0 asks for this rank's share of the
-/// cores.
+/// Sets the threads of OpenMP and of BLAS while it lives. 0 asks for OpenMP's default, but no more
+/// than `cores`.
 class ThreadCount {
  public:
-  ThreadCount(std::int64_t threads, int ranks_on_node);
+  ThreadCount(std::int64_t threads, int cores);
   ThreadCount(const ThreadCount&) = delete;
   ThreadCount& operator=(const ThreadCount&) = delete;
   ~ThreadCount();

@@ -8,8 +8,10 @@
 #include <array>
 #include <csignal>
 #include <cstdlib>
+#include <fstream>
 #include <optional>
 
+#include "corrmatch/error.hpp"
 #include "corrmatch/mpi.hpp"
 #include "parallel/mpi_calls.hpp"
 
@@ -35,7 +37,16 @@ struct Launcher {
   long rank = 0;
 };
 
+bool started_by_slurm() {
+  std::string parent;
+  std::ifstream(fmt::format("/proc/{}/comm", getppid())) >> parent;
+  return parent == "slurmstepd";
+}
+
 Launcher find_launcher() {
+  // The shell of `srun --pty` runs on one task, whatever the size of its step.
+  const bool in_shell = number_in("SLURM_PTY_PORT").has_value();
+  if (in_shell && !number_in("OMPI_COMM_WORLD_SIZE") && !started_by_slurm()) return {};
   // Innermost first: mpirun inside a Slurm job also carries Slurm's variables.
   constexpr std::array<std::array<const char*, 2>, 3> variables{
       {{"OMPI_COMM_WORLD_SIZE", "OMPI_COMM_WORLD_RANK"},
@@ -57,10 +68,15 @@ bool launcher_offers_pmi() {
 }
 
 /// Open MPI spends most of its start probing network cards. Ranks on one node need none of them,
-/// so they take the layer that serves shared memory, unless the user has chosen.
+/// so they take shared memory, unless the user has chosen. A site's file may allow transports that
+/// suit another layer only, so the layer and its transports are set together.
 void skip_network_probes(const Launcher& launcher) {
   const bool one_node = number_in("OMPI_COMM_WORLD_LOCAL_SIZE") == launcher.processes;
-  if (one_node && std::getenv("OMPI_MCA_mtl") == nullptr) setenv("OMPI_MCA_pml", "ob1", 0);
+  for (const char* choice : {"OMPI_MCA_pml", "OMPI_MCA_mtl", "OMPI_MCA_btl"}) {
+    if (!one_node || std::getenv(choice) != nullptr) return;
+  }
+  setenv("OMPI_MCA_pml", "ob1", 0);
+  setenv("OMPI_MCA_btl", "self,vader", 0);
 }
 
 int print(const Exit& exit) {
@@ -102,18 +118,35 @@ int conclude(const Exit& exit, const Comm& comm) {
   return first[1];
 }
 
-/// Every process would do the whole work, and write the same files.
-int refuse_unjoined(const Launcher& launcher) {
-  const std::string message = fmt::format(
-      "the launcher started {} processes, but MPI cannot join them. Use `srun --mpi=pmix`, or the "
-      "mpirun of the MPI that corrmatch was built with",
-      launcher.processes);
-  return print({2, launcher.rank == 0 ? message : ""});
+/// One of several processes that cannot talk. Commands for rank 0 alone still run. In any other,
+/// every process would do the whole work, and write the same files.
+class Unjoined final : public Communicator {
+ public:
+  explicit Unjoined(const Launcher& launcher) : launcher_(launcher) {}
+
+  int rank() const override { return static_cast<int>(launcher_.rank); }
+  std::vector<Bytes> all_gather(const Bytes& /*mine*/) override {
+    throw InputError(fmt::format(
+        "the launcher started {} processes, but MPI cannot join them. Use `srun --mpi=pmix`, or "
+        "the "
+        "mpirun of the MPI that corrmatch was built with. To run alone in a shell that srun "
+        "started, unset SLURM_STEP_NUM_TASKS",
+        launcher_.processes));
+  }
+
+ private:
+  Launcher launcher_;
+};
+
+int run_unjoined(const std::function<Exit(Communicator&)>& body, const Launcher& launcher) {
+  Unjoined unjoined(launcher);
+  const Exit exit = body(unjoined);
+  return launcher.rank == 0 ? print(exit) : exit.status;
 }
 
 int run_on_world(const std::function<Exit(Communicator&)>& body, const Launcher& launcher) {
   const Comm world = Comm::duplicate(MPI_COMM_WORLD);
-  if (world.size() < launcher.processes) return refuse_unjoined(launcher);
+  if (world.size() < launcher.processes) return run_unjoined(body, launcher);
   const auto communicator = mpi_communicator(MPI_Comm_c2f(world));
   std::signal(SIGALRM, [](int) {
     if (!ranks_have_met) std::_Exit(status_if_alone);
@@ -137,7 +170,7 @@ int run_job(const std::function<Exit(Communicator&)>& body) {
     Communicator alone;
     return print(body(alone));
   }
-  if (!launcher_offers_pmi()) return refuse_unjoined(launcher);
+  if (!launcher_offers_pmi()) return run_unjoined(body, launcher);
   skip_network_probes(launcher);
   int provided = 0;
   check(MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &provided));

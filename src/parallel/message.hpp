@@ -14,6 +14,7 @@ void fields(auto& each, CandidateRecord& r) {
   each(r.engine, r.variant, r.seeds, r.overlap, r.objective, r.standing, r.note, r.round, r.rank,
        r.seconds, r.finished_at);
 }
+void fields(auto& each, Unfinished& u) { each(u.candidate, u.figures, u.matching, u.draws); }
 void fields(auto& each, Evidence& e) { each(e.name, e.value, e.text); }
 void fields(auto& each, Judgement& j) {
   each(j.verdict, j.rho, j.lost_a, j.lost_b, j.evidence, j.advice, j.rival, j.doubtful_seeds);

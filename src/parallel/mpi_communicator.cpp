@@ -1,5 +1,7 @@
 // The Communicator on MPI. It uses two-sided collectives only, because one-sided operations stall
 // while their target computes and fail over TCP. Data of any length travels in pieces.
+#include <sched.h>
+
 #include <algorithm>
 #include <filesystem>
 #include <numeric>
@@ -47,6 +49,19 @@ bool shared_memory_holds(std::size_t bytes, int ranks) {
   return !error && space.available > bytes + bytes / 8 + ranks * queue_bytes_per_rank;
 }
 
+double share_of_cores(MPI_Comm node) {
+  cpu_set_t mask;
+  const bool known = sched_getaffinity(0, sizeof mask, &mask) == 0;
+  std::vector<int> users(CPU_SETSIZE);
+  for (int core = 0; core < CPU_SETSIZE; ++core)
+    users[core] = !known || CPU_ISSET(core, &mask) ? 1 : 0;
+  const std::vector<int> mine = users;
+  check(MPI_Allreduce(mine.data(), users.data(), CPU_SETSIZE, MPI_INT, MPI_SUM, node));
+  double share = 1e-6;  // Thirds must add up to a whole core.
+  for (int core = 0; core < CPU_SETSIZE; ++core) share += mine[core] == 1 ? 1.0 / users[core] : 0;
+  return share;
+}
+
 class MpiCommunicator final : public Communicator {
  public:
   explicit MpiCommunicator(MPI_Comm parent)
@@ -54,7 +69,8 @@ class MpiCommunicator final : public Communicator {
         ballots_(Comm::duplicate(parent)),
         node_([&](MPI_Comm* made) {
           return MPI_Comm_split_type(all_, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, made);
-        }) {}
+        }),
+        cores_(share_of_cores(node_)) {}
 
   ~MpiCommunicator() override {
     if (!parallel::mpi_is_running()) return;
@@ -65,6 +81,7 @@ class MpiCommunicator final : public Communicator {
   int rank() const override { return all_.rank(); }
   int size() const override { return all_.size(); }
   int ranks_on_node() const override { return node_.size(); }
+  double cores() const override { return cores_; }
 
   std::vector<Bytes> all_gather(const Bytes& mine) override {
     const std::uint64_t length = mine.size();
@@ -158,6 +175,7 @@ class MpiCommunicator final : public Communicator {
   Comm all_;
   Comm ballots_;  ///< Its own, so that an open ballot needs no order among the other collectives.
   Comm node_;
+  double cores_;
   std::vector<MPI_Win> windows_;
   MPI_Request open_ballot_ = MPI_REQUEST_NULL;
   Ballot minimum_{};

@@ -40,10 +40,10 @@ void LocalSearch::climb(std::int64_t more) {
     queue.push(u);
   };
   const std::int64_t limit = steps() + more;
-  for (bool moved = true; moved && steps() < limit;) {
+  for (bool moved = true; moved && is_before(limit);) {
     moved = false;
     for (Vertex u = 0; u < problem_.a.size(); ++u) enqueue(u);
-    for (; !queue.empty() && steps() < limit; queue.pop()) {
+    for (; !queue.empty() && is_before(limit); queue.pop()) {
       const Vertex u = queue.front();
       queued[u] = false;
       const auto choices = options(u, 0, false);
@@ -64,7 +64,7 @@ void LocalSearch::climb(std::int64_t more) {
 
 bool LocalSearch::sweep(double temperature, Random& random, std::int64_t limit) {
   bool lively = false;
-  for (Vertex u = 0; u < problem_.a.size() && steps() < limit; ++u) {
+  for (Vertex u = 0; u < problem_.a.size() && is_before(limit); ++u) {
     spend(1);
     const unsigned rest = ++rests_[u];
     if ((!std::has_single_bit(rest) && rest % longest_rest != 0) || is_settled(u)) continue;

@@ -23,6 +23,7 @@ class LocalSearch : public Swaps<Objective> {
 
  private:
   bool is_settled(Vertex u) const;
+  bool is_before(std::int64_t limit) const { return steps() < limit && !should_end(); }
 
   const Problem& problem_;
   std::vector<std::uint16_t> rests_;  ///< Sweeps since the vertex last had a choice.

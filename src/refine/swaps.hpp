@@ -11,6 +11,7 @@
 #include <utility>
 #include <vector>
 
+#include "control/poll.hpp"
 #include "model/problem.hpp"
 
 namespace corrmatch::refine {
@@ -65,6 +66,7 @@ class Swaps {
         marks_(owners_.size() + 1, unmarked),
         sums_(problem.b.size()) {
     for (Vertex u = 0; u < problem.a.size(); ++u) {
+      poll_at(u);
       double& support = supports_[partners_[u]] = score(u, partners_[u]);
       if (!from_edges.empty()) support += from_edges[u];
       if (!from_edges.empty()) continue;
@@ -84,11 +86,19 @@ class Swaps {
   /// Arcs visited so far: a measure of time that is the same on every machine.
   std::int64_t steps() const { return steps_; }
 
+  /// Whether `hurried` has been true at one of the polls that `options` makes.
+  bool should_end() const { return should_end_; }
+
   /// The swaps of `u` that lose less than `greatest_loss`, and in which either vertex finds a
   /// common edge or `u` a nominated partner. Unless `thorough`, it may leave out one in which `u`
   /// itself loses over half of that, since the other vertex lists it. Valid until the next call.
   std::span<Option> options(Vertex u, double greatest_loss, bool thorough) {
+    if (steps_ >= next_poll_) {
+      next_poll_ = steps_ + steps_per_poll;
+      should_end_ = hurried();
+    }
     const Vertex old = partners_[u];
+
     const double own = supports_[old];
     add_offers(u);
     const auto offered = sums_.touched();
@@ -147,6 +157,7 @@ class Swaps {
   static constexpr double fixed = std::numeric_limits<double>::infinity();
   static constexpr std::uint32_t unmarked = ~std::uint32_t{0};
   static constexpr std::int64_t steps_per_call = 20;
+  static constexpr std::int64_t steps_per_poll = 100'000;
 
   double score(Vertex u, Vertex v) const {
     return evidence_weight_ == 0 || u == no_vertex ? 0 : evidence_weight_ * evidence_.score(u, v);
@@ -239,6 +250,8 @@ class Swaps {
   std::vector<Option> options_;
   double gained_ = 0;
   std::int64_t steps_ = 0;
+  std::int64_t next_poll_ = 0;
+  bool should_end_ = false;
 };
 
 }  // namespace corrmatch::refine

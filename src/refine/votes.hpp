@@ -26,6 +26,9 @@ Matching regrow(const Problem& problem, Matching matching);
 /// Keeps every pair, and gives the other vertices of A their likeliest free partners.
 Matching complete(const Problem& problem, Matching matching);
 
+/// The same in linear time: the other vertices are paired in the order of their degrees.
+Matching fill(const Problem& problem, Matching matching);
+
 /// Adds `Problem::seeds`, in place of the pairs that contradict them.
 Matching with_seeds(const Problem& problem, Matching matching);
 

@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
+#include <limits>
 #include <span>
 #include <tuple>
 
@@ -23,13 +24,20 @@ constexpr std::size_t offers_each = 4;      // Later rounds serve a vertex that 
 constexpr std::size_t finalists_each = 12;  // Scored exactly when not all votes were counted.
 constexpr double votes_per_round = 2e8;     // Shared among the vertices. Most use far less.
 constexpr double growing_share = 0.25;      // Of those, in the many rounds of `Order::surest`.
-constexpr std::size_t least_votes = 500;    // That a vertex may count, however large the graph.
+constexpr std::size_t least_votes = 120;    // That a vertex may count, however large the graph.
 constexpr std::size_t lone_discount = 40;   // One ballot's nominees all tie, so a sample will do.
+constexpr std::size_t least_lone_votes = 500;
 constexpr float doubt = 1;             // Added to the union, so that a few votes are not certain.
 constexpr float least_margin = 0.03F;  // Pairs below it are mostly wrong.
 // The share of the runner-up's agreement that `Order::surest` deducts.
 constexpr float rivalry = 0.7F;
 constexpr std::size_t block_size = 2048;  // Vertices between two polls.
+
+// From this many free vertices, so many take part in a growing round, with so many votes each.
+constexpr std::size_t crowd = 50'000;
+constexpr std::size_t least_kept = 500;
+constexpr std::size_t kept_per_wanted = 2;
+constexpr std::size_t most_votes_in_crowd = 10'000;
 
 struct Offer {
   float agreement = 0;
@@ -56,7 +64,8 @@ struct Ballot {
 class Election {
  public:
   Election(const Problem& problem, const Matching& voters, const Matching& fixed, Order order,
-           int round)
+           int round, std::size_t wanted)
+
       : problem_(problem),
         voters_(voters),
         order_(order),
@@ -72,8 +81,10 @@ class Election {
         free_b_[fixed[u]].degree = taken;
       }
     }
+    if (order == Order::surest) keep_best_connected(wanted);
     const double votes = votes_per_round * (order == Order::surest ? growing_share : 1);
-    vote_limit_ = std::max(least_votes, static_cast<std::size_t>(votes) / (free_a_.size() + 1));
+    vote_limit_ = std::clamp(static_cast<std::size_t>(votes) / (free_a_.size() + 1), least_votes,
+                             most_votes_);
     say_.resize(voters.size());
 #pragma omp parallel for schedule(static)
     for (Vertex x = 0; x < problem.a.size(); ++x) {
@@ -129,6 +140,23 @@ class Election {
     std::vector<Offer> offers;
   };
 
+  /// Where there are so many free vertices that none could count a hub's votes, only those with the
+  /// most matched neighbours take part. The surest pairs are among them.
+  void keep_best_connected(std::size_t wanted) {
+    const std::size_t kept = least_kept + kept_per_wanted * wanted;
+    if (free_a_.size() < std::max(crowd, 2 * kept)) return;
+    std::vector<Vertex> heard(voters_.size());
+    for (Vertex x = 0; x < std::ssize(voters_); ++x) {
+      if (voters_[x] == no_vertex) continue;
+      for (const Vertex u : problem_.a.skeleton.neighbours(x)) ++heard[u];
+    }
+    std::ranges::nth_element(free_a_, free_a_.begin() + static_cast<std::ptrdiff_t>(kept), {},
+                             [&](Vertex u) { return std::pair(-heard[u], u); });
+    free_a_.resize(kept);
+    std::ranges::sort(free_a_);
+    most_votes_ = most_votes_in_crowd;
+  }
+
   /// Lists the ballots of u's matched neighbours, and returns the votes of a perfect partner.
   float collect_ballots(Vertex u, std::vector<Ballot>& ballots) const {
     ballots.clear();
@@ -152,7 +180,9 @@ class Election {
     std::size_t votes = 0;
     for (const Ballot& ballot : space.ballots) votes += ballot.size();
     const std::size_t limit =
-        space.ballots.size() > 1 ? vote_limit_ : std::max(least_votes, vote_limit_ / lone_discount);
+        space.ballots.size() > 1
+            ? vote_limit_
+            : std::max(std::min(vote_limit_, least_lone_votes), vote_limit_ / lone_discount);
     if (votes > limit) std::ranges::sort(space.ballots, {}, &Ballot::size);
     space.tally.reset(std::min(votes, limit) + space.nominees.size(), problem_.b.size());
     for (const Vertex v : space.nominees) space.tally.add(v, 0);
@@ -240,14 +270,18 @@ class Election {
   std::vector<Nominee> free_b_;
   std::vector<float> say_;  ///< The weight of each voter.
   std::size_t vote_limit_ = 0;
+  std::size_t most_votes_ = std::numeric_limits<std::size_t>::max();
 };
 
 }  // namespace
 
 std::vector<Pair> agreeing_pairs(const Problem& problem, const Matching& voters,
-                                 const Matching& fixed, Order order, int round) {
-  return first_come(Election(problem, voters, fixed, order, round).offers(), problem.a.size(),
-                    problem.b.size());
+                                 const Matching& fixed, Order order, int round,
+                                 std::size_t wanted) {
+  auto pairs = first_come(Election(problem, voters, fixed, order, round, wanted).offers(),
+                          problem.a.size(), problem.b.size());
+  pairs.resize(std::min(pairs.size(), wanted));
+  return pairs;
 }
 
 }  // namespace corrmatch::refine

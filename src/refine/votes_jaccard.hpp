@@ -16,6 +16,6 @@ enum class Order {
 /// Scores pairs by the votes of `voters`, and returns one-to-one pairs among the vertices that
 /// `fixed` leaves free, best first. `round` breaks ties.
 std::vector<Pair> agreeing_pairs(const Problem& problem, const Matching& voters,
-                                 const Matching& fixed, Order order, int round);
+                                 const Matching& fixed, Order order, int round, std::size_t wanted);
 
 }  // namespace corrmatch::refine

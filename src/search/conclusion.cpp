@@ -1,15 +1,25 @@
 #include "search/conclusion.hpp"
 
+#include "graph/rows.hpp"
+#include "judge/explain.hpp"
 #include "parallel/collective.hpp"
 #include "parallel/message.hpp"
 #include "refine/local_search.hpp"
 #include "refine/refine.hpp"
+#include "refine/votes.hpp"
 
 namespace corrmatch::search {
 namespace {
 
 /// A rival, a second one, and one more search where a rival has replaced the match.
 constexpr int most_challenges = 3;
+constexpr const char* rivals_phase = "looking for a rival";
+constexpr Vertex core_size = 500;
+
+/// Whether the graphs are so large, and have such hubs, that a rival is first sought among those.
+bool has_core(const Problem& problem) {
+  return problem.a.size() > 40 * core_size && !problem.profile.without_hubs;
+}
 
 /// The paper's preset shows what the paper's algorithm finds, so nothing may improve on it.
 bool is_verbatim(const Settings& settings) {
@@ -44,51 +54,160 @@ Settings for_rivals(const Settings& settings, const Findings& found, bool rare) 
           .seed = settings.seed};
 }
 
-}  // namespace
+/// Thrown through the judge when only writing has time left.
+struct OutOfTime : std::exception {};
 
-std::unique_ptr<judge::Judge> conclude(const Problem& problem, const Settings& settings,
-                                       Findings& found, double bytes, const Hooks& hooks,
-                                       const Stopwatch& clock, Communicator& communicator) {
-  std::unique_ptr<judge::Judge> judge;
-  std::vector<ScoredPair> challenge;
-  bool rare = false;
+class Concluding {
+ public:
+  Concluding(const Problem& problem, const Settings& settings, Findings& found, double bytes,
+             Watch& watch, Communicator& communicator)
+      : problem_(problem),
+        settings_(settings),
+        found_(found),
+        bytes_(bytes),
+        watch_(watch),
+        communicator_(communicator) {}
 
-  parallel::on_rank_zero(communicator, [&] {
-    if (found.leaders.empty())
-      found.leaders.push_back(refine::seeded_matching(problem, problem.seeded()));
-    rare = is_rare(found);
-    Matching matching = found.leaders.front();
-
-    if (!is_verbatim(settings) && worth_polishing(problem, found.winner)) {
-      matching = refine::polish(problem, std::move(matching), settings.seed);
+  Conclusion run() && {
+    bool rare = false;
+    step("polishing", [&] {
+      if (found_.leaders.empty()) start_from_seeds();
+      rare = is_rare(found_);
+      adopt(found_.leaders.front(),
+            !is_verbatim(settings_) && worth_polishing(problem_, found_.winner));
+    });
+    parallel::broadcast(communicator_, rare);
+    if (has_core(problem_)) challenge_core();
+    for (int round = 0; round < most_challenges; ++round) {
+      if (!challenge(for_rivals(settings_, found_, rare && round == 0),
+                     round + 1 < most_challenges))
+        break;
     }
-    judge = std::make_unique<judge::Judge>(problem, std::move(matching), settings);
-    challenge = judge->challenge();
-  });
+    step("judging", [&] { result_.assessment = result_.judge->assess(found_.leaders); });
+    if (communicator_.rank() == 0 && abandoned_) result_.assessment = judge::unjudged(problem_);
+    return std::move(result_);
+  }
 
-  parallel::broadcast(communicator, rare);
-
-  for (int round = 0; round < most_challenges; ++round) {
-    parallel::broadcast_sequence(communicator, challenge);
-    if (challenge.empty()) break;
-    const Settings brief = for_rivals(settings, found, rare && round == 0);
-    Problem other = problem.with_evidence(challenge);
-    other.prior.hints = {};
-    Findings rival = run_search(other, brief, select_engines(other, brief, bytes),
-                                {.cancelled = hooks.cancelled}, clock, communicator);
-    parallel::on_rank_zero(communicator, [&] {
-      Matching matching = refine::climb(
-          problem, rival.leaders.empty() ? judge->nearby().matching : rival.leaders.front());
-      if (judge->consider(matching) && !is_verbatim(settings) && round + 1 < most_challenges) {
-        const auto former = std::exchange(judge, nullptr);
-        judge = std::make_unique<judge::Judge>(
-            problem, refine::polish(problem, std::move(matching), settings.seed), settings);
-        judge->consider_former(former->matching());
+ private:
+  /// Collective. Rank 0 does the work, as far as the deadline lets it.
+  void step(const char* phase, const std::function<void()>& work) {
+    watch_.progress.phase = phase;
+    watch_.progress.pairs = 0;
+    parallel::on_rank_zero(communicator_, [&] {
+      const Polling polling([this] {
+        watch_.consult();
+        if (watch_.is_past(Watch::judging)) throw OutOfTime();
+        result_.hurried = result_.hurried || watch_.is_past(Watch::improving);
+        return result_.hurried;
+      });
+      try {
+        if (!abandoned_) work();
+      } catch (const OutOfTime&) {
+        abandoned_ = result_.hurried = true;
       }
-      challenge = judge->challenge();
     });
   }
-  return judge;
+
+  void start_from_seeds() {
+    result_.matching = refine::fill(problem_, problem_.seeded());
+    found_.leaders.push_back(refine::seeded_matching(problem_, problem_.seeded()));
+  }
+
+  /// Makes this the match, and gives it a judge.
+  void adopt(const Matching& matching, bool polish) {
+    result_.matching = matching;
+    if (polish) result_.matching = refine::polish(problem_, matching, settings_.seed);
+    watch_.progress.phase = "judging";
+    result_.judge =
+        std::make_unique<judge::Judge>(problem_, result_.matching, settings_, found_.traits);
+  }
+
+  /// Collective. Returns the best matching on rank 0, or none if rank 0 has no evidence
+  /// or the deadline came first.
+  std::optional<Matching> search_against(const Problem& problem, std::vector<ScoredPair> evidence,
+                                         const Settings& brief) {
+    parallel::broadcast_sequence(communicator_, evidence);
+    if (evidence.empty()) return std::nullopt;
+    Problem other = problem.with_evidence(evidence);
+    other.prior.hints = {};
+    Findings rival = run_search(other, brief, select_engines(other, brief, bytes_), {}, watch_,
+                                communicator_, Watch::improving);
+    if (rival.ending != Ending::cancelled && rival.ending != Ending::time_limit) {
+      return rival.leaders.empty() ? Matching() : std::move(rival.leaders.front());
+    }
+    result_.hurried = true;
+    return std::nullopt;
+  }
+
+  /// Collective. A rival of the whole match is also one of its hubs, among which the search is
+  /// quick.
+  void challenge_core() {
+    std::vector<Vertex> rows;
+    std::vector<Vertex> columns;
+    step(rivals_phase, [&] {
+      if (!result_.judge->wants_search()) return;
+      rows = by_degree(problem_.a.skeleton);
+      rows.resize(core_size);
+      for (const Vertex u : rows) columns.push_back(result_.matching[u]);
+    });
+    parallel::broadcast(communicator_, rows, columns);
+    if (rows.empty()) return;
+    const Problem core = subproblem(problem_, rows, columns);
+    std::optional<judge::Judge> judge;
+    std::vector<ScoredPair> evidence;
+    step(rivals_phase, [&] {
+      Matching same(core_size);
+      std::iota(same.begin(), same.end(), 0);
+      evidence = judge.emplace(core, std::move(same), settings_).challenge();
+    });
+    const auto other = search_against(
+        core, evidence, {.engine = "anneal", .candidates = 2, .seed = settings_.seed});
+    step(rivals_phase, [&] {
+      if (!other || other->empty()) return;
+      judge->consider(refine::climb(core, *other));
+      if (judge->is_unrivalled()) result_.judge->dismiss_rivals();
+    });
+  }
+
+  /// Collective. Returns whether there was a search, and it ended.
+  bool challenge(const Settings& brief, bool may_replace) {
+    std::vector<ScoredPair> evidence;
+    step(rivals_phase, [&] { evidence = result_.judge->challenge(); });
+
+    const auto found = search_against(problem_, evidence, brief);
+    if (!found) return false;
+    step(rivals_phase, [&] {
+      const Matching other =
+          refine::climb(problem_, found->empty() ? result_.judge->nearby().matching : *found);
+      if (!result_.judge->consider(other) || is_verbatim(settings_) || !may_replace) return;
+      Matching former = result_.matching;
+      adopt(other, true);
+      result_.judge->consider_former(std::move(former));
+    });
+    return true;
+  }
+
+  const Problem& problem_;
+  const Settings& settings_;
+  Findings& found_;
+  double bytes_;
+  Watch& watch_;
+  Communicator& communicator_;
+  Conclusion result_;
+  bool abandoned_ = false;
+};
+
+}  // namespace
+
+Conclusion conclude(const Problem& problem, const Settings& settings, Findings& found, double bytes,
+                    Watch& watch, Communicator& communicator) {
+  return Concluding(problem, settings, found, bytes, watch, communicator).run();
+}
+
+double seconds_to_conclude(const Problem& problem, double seconds_each) {
+  const auto arcs = static_cast<double>(problem.a.skeleton.arcs() + problem.b.skeleton.arcs());
+  if (problem.profile.like_model) return 5e-8 * arcs;
+  return 0.5 + 5e-7 * arcs + (has_core(problem) ? 1 : 2 * seconds_each);
 }
 
 }  // namespace corrmatch::search

@@ -1,4 +1,4 @@
-// From the search's best matching to a judged one: polishing, and the search for its rivals.
+// From the leaders of a search to a judged match: polishing, the search for rivals, and judging.
 #pragma once
 
 #include <memory>
@@ -8,10 +8,19 @@
 
 namespace corrmatch::search {
 
-/// Collective. Returns the judge of the final matching on rank 0, and null elsewhere. `bytes` is
-/// the memory that each rank may use.
-std::unique_ptr<judge::Judge> conclude(const Problem& problem, const Settings& settings,
-                                       Findings& found, double bytes, const Hooks& hooks,
-                                       const Stopwatch& clock, Communicator& communicator);
+/// On rank 0.
+struct Conclusion {
+  Matching matching;
+  judge::Assessment assessment;
+  std::unique_ptr<judge::Judge> judge;  ///< For checking it.
+  bool hurried = false;                 ///< The deadline left something out.
+};
+
+/// Collective. `bytes` is the memory of each rank.
+Conclusion conclude(const Problem& problem, const Settings& settings, Findings& found, double bytes,
+                    Watch& watch, Communicator& communicator);
+
+/// About how long that takes, after candidates of so many seconds.
+double seconds_to_conclude(const Problem& problem, double seconds_each);
 
 }  // namespace corrmatch::search

@@ -1,17 +1,15 @@
 // The way through the library: problem, engines, search, polish, judgement.
 #include "corrmatch/match.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
-#include <cmath>
 
 #include "model/worth.hpp"
 #include "numeric/threads.hpp"
 #include "parallel/collective.hpp"
 #include "parallel/message.hpp"
+#include "search/advice.hpp"
 #include "search/conclusion.hpp"
-#include "search/memory.hpp"
+#include "search/resources.hpp"
 
 namespace corrmatch {
 namespace {
@@ -36,14 +34,14 @@ double least_memory(Communicator& communicator) {
 }
 
 /// Writes the judged matching in the user's orientation.
-void report(const Problem& problem, const Settings& settings, const judge::Judge& judge,
-            const Findings& found, Result& result) {
-  const Matching& matching = judge.matching();
+void report(const Problem& problem, const Settings& settings, Conclusion conclusion,
+            Result& result) {
+  const Matching& matching = conclusion.matching;
   const Worth value = worth(problem, matching);
   result.common_edges = value.overlap;
   result.objective = value.objective;
 
-  judge::Assessment assessment = judge.assess(found.leaders);
+  judge::Assessment& assessment = conclusion.assessment;
   result.judgement = std::move(assessment.judgement);
   Judgement& judgement = result.judgement;
   if (problem.swapped) std::swap(judgement.lost_a, judgement.lost_b);
@@ -61,27 +59,9 @@ void report(const Problem& problem, const Settings& settings, const judge::Judge
   }
 }
 
-/// Keeps the ending and the advice in step with the verdict. `seconds` are those of the search.
-void advise(Result& result, double seconds) {
-  constexpr std::int64_t longer = 10;
-  constexpr std::size_t most_advice = 2;
-  Judgement& judgement = result.judgement;
-  if (judgement.verdict == Verdict::no_match && result.ending == Ending::solved)
-    result.ending = Ending::exhausted;
-  const bool gave_up = result.ending == Ending::budget || result.ending == Ending::time_limit;
-  if (gave_up && judgement.verdict != Verdict::matched) {
-    const std::int64_t candidates = longer * std::max<std::int64_t>(result.candidates_tried, 1);
-    judgement.advice.insert(
-        judgement.advice.begin() + std::min<std::ptrdiff_t>(1, std::ssize(judgement.advice)),
-        fmt::format("A longer search would try more guessed pairs and fresh starts: --candidates "
-                    "{} takes about {:.0f} s on the same cores.",
-                    candidates, std::ceil(longer * seconds)));
-  }
-  judgement.advice.resize(std::min(judgement.advice.size(), most_advice));
-}
-
 void broadcast_conclusion(Communicator& communicator, Result& result) {
-  parallel::broadcast(communicator, result.judgement, result.common_edges, result.objective);
+  parallel::broadcast(communicator, result.judgement, result.common_edges, result.objective,
+                      result.ending);
   parallel::broadcast_sequence(communicator, result.rows);
   parallel::broadcast_sequence(communicator, result.alternatives);
 }
@@ -90,21 +70,24 @@ void broadcast_conclusion(Communicator& communicator, Result& result) {
 
 Result match(const Input& input, const Settings& settings, const Hooks& hooks,
              Communicator* communicator) {
-  const Stopwatch clock;
   Communicator alone;
   Communicator& ranks = communicator != nullptr ? *communicator : alone;
+  Watch watch(settings.time_limit, hooks, ranks.rank() == 0);
+  watch.progress.phase = "searching";
+
   const double bytes = least_memory(ranks);
   std::optional<numeric::ThreadCount> threads;
   Problem problem;
   std::vector<Selected> engines;
   parallel::on_every_rank(ranks, [&] {
     problem = checked_problem(input, settings);
-    threads.emplace(settings.threads, ranks.ranks_on_node());
+    threads.emplace(settings.threads, cores_for_each_rank(ranks));
     engines = select_engines(problem, settings, bytes);
     if (!engines.front().cost.refusal.empty()) throw InputError(engines.front().cost.refusal);
+    watch.reserve(seconds_to_conclude(problem, engines.back().cost.seconds_each));
   });
 
-  Findings found = run_search(problem, settings, engines, hooks, clock, ranks);
+  Findings found = run_search(problem, settings, engines, hooks, watch, ranks);
   Result result;
   result.ending = found.ending;
   result.candidates_tried = found.tried;
@@ -116,12 +99,22 @@ Result match(const Input& input, const Settings& settings, const Hooks& hooks,
     result.seconds_to_best = found.winner->finished_at;
   }
   const Stopwatch judging;
-  const auto judge = conclude(problem, settings, found, bytes, hooks, clock, ranks);
-  parallel::on_rank_zero(ranks, [&] { report(problem, settings, *judge, found, result); });
+  Conclusion conclusion = conclude(problem, settings, found, bytes, watch, ranks);
+  parallel::on_rank_zero(ranks, [&] {
+    if (conclusion.hurried) result.ending = Ending::time_limit;
+    if (watch.cancelled() && (conclusion.hurried || found.ending == Ending::time_limit))
+      result.ending = Ending::cancelled;
+    if (!found.winner && found.ending == Ending::time_limit)
+      result.notes.emplace_back("the time ran out before any candidate had a match");
+    report(problem, settings, std::move(conclusion), result);
+    if (result.judgement.verdict == Verdict::no_match && result.ending == Ending::solved)
+      result.ending = Ending::exhausted;
+    advise_more_work(problem, settings, engines, bytes, found.seconds, result);
+  });
   result.seconds_judging = judging.seconds();
   broadcast_conclusion(ranks, result);
-  advise(result, found.seconds);
-  result.seconds = clock.seconds() + (hooks.resume != nullptr ? hooks.resume->seconds : 0);
+
+  result.seconds = watch.seconds() + (hooks.resume != nullptr ? hooks.resume->seconds : 0);
   return result;
 }
 

@@ -8,20 +8,12 @@
 namespace corrmatch::search {
 namespace {
 
-constexpr double seconds_between_polls = 5e-4;  // Talk then costs under 1% of a rank's time.
-constexpr double seconds_between_reports = 0.1;
 constexpr std::chrono::microseconds nap{100};  // A waiting rank leaves a shared core to the others.
 
 /// The position of a rank that is still planning the round. The stretch waits for it.
 constexpr std::int64_t planning = -1;
 
 }  // namespace
-
-Pace::Pace(Communicator& communicator, const Hooks& hooks, const Stopwatch& clock,
-           std::optional<double> time_limit, std::optional<std::int64_t> budget)
-    : communicator_(communicator), hooks_(hooks), clock_(clock), time_limit_(time_limit) {
-  progress_.budget = budget;
-}
 
 void Pace::begin_stretch() {
   limit_ = std::numeric_limits<std::int64_t>::max();
@@ -40,38 +32,30 @@ void Pace::fail() {
 }
 
 void Pace::poll() {
-  if (const double now = clock_.seconds(); now >= next_poll_) {
-    next_poll_ = now + seconds_between_polls;
-    consult_hooks();
-    vote();
-  }
+  if (consult_watch()) vote();
   if (!wanted()) throw Unwanted();
 }
 
 Pace::Halt Pace::end_stretch() {
   for (vote(); !over_; vote()) {
-    consult_hooks();
+    consult_watch();
     std::this_thread::sleep_for(nap);
   }
   parallel::on_every_rank(communicator_, [&] {
     if (error_) std::rethrow_exception(error_);
   });
+  if (agreed_ == cancelled) watch_.cancel();
   return agreed_;
 }
 
-void Pace::consult_hooks() {
-  if (halt_ != none) return;
-  progress_.seconds = clock_.seconds();
-  if (time_limit_ && progress_.seconds >= *time_limit_) halt_ = out_of_time;
+bool Pace::consult_watch() {
   try {
-    if (hooks_.cancelled && hooks_.cancelled()) halt_ = cancelled;
-    if (hooks_.progress && communicator_.rank() == 0 && progress_.seconds >= next_progress_) {
-      next_progress_ = progress_.seconds + seconds_between_reports;
-      hooks_.progress(progress_);
-    }
+    if (halt_ == none && !watch_.consult()) return false;
   } catch (...) {
     fail();
   }
+  if (halt_ == none && watch_.is_past(until_)) halt_ = watch_.cancelled() ? cancelled : out_of_time;
+  return true;
 }
 
 void Pace::vote() {
@@ -84,8 +68,9 @@ void Pace::vote() {
   limit_to(limit);
   agreed_ = static_cast<Halt>(halt);
   over_ = position >= limit || agreed_ != none;
-  progress_.candidates = std::max(progress_.candidates, std::min(position, limit));
-  progress_.best_overlap = -negated_overlap;
+  if (until_ != Watch::searching) return;
+  watch_.progress.candidates = std::max(watch_.progress.candidates, std::min(position, limit));
+  watch_.progress.best_overlap = -negated_overlap;
 }
 
 }  // namespace corrmatch::search

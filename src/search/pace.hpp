@@ -2,10 +2,8 @@
 #pragma once
 
 #include <exception>
-#include <optional>
 
-#include "control/stopwatch.hpp"
-#include "corrmatch/match.hpp"
+#include "search/watch.hpp"
 
 namespace corrmatch::search {
 
@@ -20,8 +18,9 @@ class Pace {
  public:
   enum Halt : std::int64_t { failure, cancelled, out_of_time, none };
 
-  Pace(Communicator& communicator, const Hooks& hooks, const Stopwatch& clock,
-       std::optional<double> time_limit, std::optional<std::int64_t> budget);
+  /// It calls a halt at the moment `until`.
+  Pace(Communicator& communicator, Watch& watch, Watch::Moment until)
+      : communicator_(communicator), watch_(watch), until_(until) {}
 
   void begin_stretch();
 
@@ -42,14 +41,13 @@ class Pace {
 
  private:
   bool wanted() const { return !over_ && halt_ == none && position_ < limit_; }
-  void consult_hooks();
+  /// Returns whether it is time to vote again.
+  bool consult_watch();
   void vote();
 
   Communicator& communicator_;
-  const Hooks& hooks_;
-  const Stopwatch& clock_;
-  std::optional<double> time_limit_;
-  Progress progress_;
+  Watch& watch_;
+  Watch::Moment until_;
   std::int64_t limit_ = 0;
   std::int64_t position_ = 0;
   std::int64_t best_overlap_ = 0;
@@ -57,8 +55,7 @@ class Pace {
   Halt agreed_ = none;
   bool ballot_open_ = false;
   bool over_ = false;
-  double next_poll_ = 0;
-  double next_progress_ = 0;
+
   std::exception_ptr error_;
 };
 

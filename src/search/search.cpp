@@ -11,6 +11,8 @@
 #include "parallel/collective.hpp"
 #include "parallel/message.hpp"
 #include "refine/refine.hpp"
+#include "refine/stages.hpp"
+#include "refine/votes.hpp"
 #include "search/leaders.hpp"
 #include "search/order.hpp"
 #include "search/stopping.hpp"
@@ -33,21 +35,23 @@ void fields(auto& each, Finished& finished) {
 class Search {
  public:
   Search(const Problem& problem, const Settings& settings, const std::vector<Selected>& engines,
-         const Hooks& hooks, const Stopwatch& clock, Communicator& communicator)
+         const Hooks& hooks, Watch& watch, Communicator& communicator, Watch::Moment until)
       : problem_(problem),
         settings_(settings),
         engines_(engines),
         hooks_(hooks),
-        clock_(clock),
+        watch_(watch),
         communicator_(communicator),
         budget_(budget(problem, settings, engines)),
         at_budget_(settings.exhaustive && budget_ != settings.candidates ? Ending::exhausted
                                                                          : Ending::budget),
         order_(problem, settings, engines, 0),
         stopping_(problem, settings),
-        pace_(communicator, hooks, clock, settings.time_limit, budget_),
+        pace_(communicator, watch, until),
+        is_main_(until == Watch::searching),
         next_(communicator.rank()) {
     if (hooks.resume != nullptr) replay(*hooks.resume);
+    if (is_main_) watch.progress.budget = budget_;
   }
 
   Findings run() && {
@@ -59,7 +63,11 @@ class Search {
   }
 
  private:
-  double seconds() const { return earlier_seconds_ + clock_.seconds(); }
+  double seconds() const { return earlier_seconds_ + watch_.seconds(); }
+
+  bool is_interrupted() const {
+    return ending_ == Ending::time_limit || ending_ == Ending::cancelled;
+  }
 
   /// Begins the order anew after these candidates.
   void inherit(std::int64_t count) {
@@ -95,6 +103,11 @@ class Search {
       accept(std::move(finished), 0);
     }
     while (next_ < accepted_) next_ += communicator_.size();
+    for (const Unfinished& unfinished : earlier.unfinished) {
+      const bool mine = unfinished.candidate % communicator_.size() == communicator_.rank();
+      if (mine && state_.inherited == earlier.inherited)
+        journals_[unfinished.candidate] = unfinished;
+    }
   }
 
   void advance() {
@@ -103,7 +116,7 @@ class Search {
     try {
       work();
     } catch (const Unwanted&) {
-      // The candidate runs again in a later stretch, if there is one.
+      // The candidate continues in a later stretch, if there is one.
     } catch (...) {
       pace_.fail();
     }
@@ -118,7 +131,10 @@ class Search {
   }
 
   void work() {
-    const Polling polling([this] { pace_.poll(); });
+    const Polling polling([this] {
+      pace_.poll();
+      return false;  // A candidate is finished or left, and never cut short.
+    });
     if (accepted_ == order_.end()) order_.begin_round();
     pace_.limit_to(std::min({order_.end(), budget_.value_or(order_.end()), own_end_}));
     while (pace_.move_to(next_)) {
@@ -137,6 +153,13 @@ class Search {
     const double started = seconds();
     const auto [engine, name, candidate, stream] = order_[index];
     Random random(settings_.seed, stream);
+    Unfinished& unfinished = journals_.try_emplace(index, Unfinished{index}).first->second;
+    if (is_main_) watch_.progress.phase = "searching";
+    watch_.progress.pairs = 0;
+    const refine::Journal journal(unfinished, random, [&](std::string_view stage) {
+      if (is_main_) watch_.progress.phase = stage;
+      watch_.progress.pairs = static_cast<std::int64_t>(count_pairs(unfinished.matching));
+    });
     Attempt attempt = engine->run(candidate, random);
     Finished finished{index};
     CandidateRecord& record = finished.record;
@@ -146,7 +169,7 @@ class Search {
       const Worth value = worth(problem_, matching);
       record.overlap = value.overlap;
       record.objective = value.objective;
-      record.standing = judge::standing(problem_, matching, value.overlap);
+      record.standing = judge::standing(problem_, matching, value.overlap, traits_);
       finished.held = leaders_.hold(index, value.objective, std::move(matching));
       pace_.found(value.overlap);
     }
@@ -158,13 +181,54 @@ class Search {
     record.rank = communicator_.rank();
     record.finished_at = seconds();
     record.seconds = record.finished_at - started;
+    if (unfinished.matching.empty()) journals_.erase(index);
     return finished;
   }
 
-  void exchange() {
-    for (auto& theirs : parallel::all_gather(communicator_, std::exchange(unsent_, {}))) {
+  /// Collective. The candidates that were cut short offer what they had.
+  void offer_unfinished() {
+    std::vector<Finished> offers;
+    on_every_rank(communicator_, [&] {
+      const auto found = journals_.find(next_);
+      if (found == journals_.end() || found->second.matching.empty() || next_ >= order_.end())
+        return;
+      Matching matching =
+          refine::fill(problem_, refine::with_seeds(problem_, found->second.matching));
+      const Worth value = worth(problem_, matching);
+      offers.push_back({next_,
+                        {.engine = std::string(order_[next_].name),
+                         .overlap = value.overlap,
+                         .objective = value.objective,
+                         .rank = communicator_.rank(),
+                         .finished_at = seconds()},
+                        leaders_.hold(next_, value.objective, std::move(matching))});
+    });
+    wait_with(std::move(offers));
+  }
+
+  /// Collective. Every rank's records join those that wait to be accepted.
+  void wait_with(std::vector<Finished> mine) {
+    for (auto& theirs : parallel::all_gather(communicator_, std::move(mine))) {
       for (Finished& finished : theirs) waiting_.emplace(finished.index, std::move(finished));
     }
+  }
+
+  /// Collective. The journals of the first few candidates that are not accepted.
+  std::vector<Unfinished> gather_journals() {
+    constexpr std::int64_t most_kept = 16;
+    std::vector<Unfinished> mine;
+    for (const auto& [index, journal] : journals_) {
+      if (index < accepted_ + most_kept && !journal.matching.empty()) mine.push_back(journal);
+    }
+    std::vector<Unfinished> all;
+    for (auto& theirs : parallel::all_gather(communicator_, std::move(mine))) {
+      std::ranges::move(theirs, std::back_inserter(all));
+    }
+    return all;
+  }
+
+  void exchange() {
+    wait_with(std::exchange(unsent_, {}));
     on_every_rank(communicator_, [&] {
       while (!ending_ && waiting_.contains(accepted_)) {
         Finished finished = std::move(waiting_.extract(accepted_).mapped());
@@ -179,7 +243,8 @@ class Search {
     CandidateRecord& record = finished.record;
     const bool in_order = accepted_ >= state_.inherited;
     if (in_order) order_[accepted_].engine->observe({record.variant, record.seeds}, record.note);
-    ++accepted_;
+    journals_.erase(accepted_++);
+
     ++tried_by_[record.engine];
     if (finished.held) leaders_.enter({finished.index, record, holder});
     pace_.found(record.overlap);
@@ -198,11 +263,12 @@ class Search {
 
   bool checkpoint_due() const {
     return hooks_.keep_state && hooks_.checkpoint && communicator_.rank() == 0 &&
-           clock_.seconds() >= last_checkpoint_ + hooks_.checkpoint_seconds;
+           watch_.seconds() >= last_checkpoint_ + hooks_.checkpoint_seconds;
   }
 
   void save() {
     leaders_.collect(communicator_);
+    if (is_interrupted()) state_.unfinished = gather_journals();
     parallel::on_rank_zero(communicator_, [&] {
       if (!ending_ && !checkpoint_due()) return;
       state_.seconds = seconds();
@@ -213,15 +279,20 @@ class Search {
             {entry.index, problem_.swapped ? inverse(matching, problem_.b.size()) : matching});
       }
       if (hooks_.checkpoint) hooks_.checkpoint(state_);
-      last_checkpoint_ = clock_.seconds();
+      last_checkpoint_ = watch_.seconds();
     });
   }
 
   Findings findings() && {
-    Findings found{
-        .ending = *ending_, .tried = accepted_, .seconds = seconds(), .state = std::move(state_)};
+    Findings found{.ending = *ending_,
+                   .tried = accepted_,
+                   .seconds = seconds(),
+                   .state = std::move(state_),
+                   .traits = traits_};
     // An interrupted run has no fixed end, so its best so far may lie beyond a gap in the order.
-    if (ending_ == Ending::time_limit || ending_ == Ending::cancelled) {
+    if (is_interrupted() && is_main_) {
+      offer_unfinished();
+
       for (const auto& [index, finished] : waiting_) {
         if (finished.held) leaders_.enter({index, finished.record, finished.record.rank});
         ++found.tried;
@@ -240,20 +311,25 @@ class Search {
   const Settings& settings_;
   const std::vector<Selected>& engines_;
   const Hooks& hooks_;
-  const Stopwatch& clock_;
+  Watch& watch_;
   Communicator& communicator_;
   std::optional<std::int64_t> budget_;
   Ending at_budget_;
   Order order_;
   Stopping stopping_;
   Pace pace_;
+  bool is_main_;  ///< It is no search for a rival.
+
   Leaders leaders_;
+  judge::SharedTraits traits_;
+
   std::int64_t next_;          ///< This rank's first unfinished candidate.
   std::int64_t accepted_ = 0;  ///< The candidates before this one count.
   /// After this rank's decisive candidate.
   std::int64_t own_end_ = std::numeric_limits<std::int64_t>::max();
   std::vector<Finished> unsent_;
-  std::map<std::int64_t, Finished> waiting_;  ///< Finished, behind one that is not.
+  std::map<std::int64_t, Finished> waiting_;     ///< Finished, behind one that is not.
+  std::map<std::int64_t, Unfinished> journals_;  ///< Of this rank's candidates, until accepted.
   std::map<std::string, std::int64_t> tried_by_;
   std::optional<Ending> ending_;
   SearchState state_;
@@ -264,11 +340,12 @@ class Search {
 }  // namespace
 
 Findings run_search(const Problem& problem, const Settings& settings,
-                    const std::vector<Selected>& engines, const Hooks& hooks,
-                    const Stopwatch& clock, Communicator& communicator) {
+                    const std::vector<Selected>& engines, const Hooks& hooks, Watch& watch,
+                    Communicator& communicator, Watch::Moment until) {
   std::optional<Search> search;
-  on_every_rank(communicator,
-                [&] { search.emplace(problem, settings, engines, hooks, clock, communicator); });
+  on_every_rank(communicator, [&] {
+    search.emplace(problem, settings, engines, hooks, watch, communicator, until);
+  });
   return std::move(*search).run();
 }
 

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "corrmatch/match.hpp"
+#include "judge/evidence.hpp"
 #include "search/pace.hpp"
 #include "search/selection.hpp"
 
@@ -18,11 +19,13 @@ struct Findings {
   std::int64_t tried_by_winner = 0;         ///< Of its engine's candidates.
   std::vector<Matching> leaders{};          ///< Best first, on rank 0.
   SearchState state{};                      ///< On rank 0, with `Hooks::keep_state`.
+  judge::SharedTraits traits{};             ///< If this rank has needed them.
 };
 
-/// Collective. Candidate k belongs to rank k modulo the number of ranks.
+/// Collective. Candidate k belongs to rank k modulo the number of ranks. Of the hooks it uses those
+/// that keep and resume its state.
 Findings run_search(const Problem& problem, const Settings& settings,
-                    const std::vector<Selected>& engines, const Hooks& hooks,
-                    const Stopwatch& clock, Communicator& communicator);
+                    const std::vector<Selected>& engines, const Hooks& hooks, Watch& watch,
+                    Communicator& communicator, Watch::Moment until = Watch::searching);
 
 }  // namespace corrmatch::search

@@ -23,7 +23,7 @@ struct Row {
 };
 
 /// `auto` runs each algorithm whose row suits the problem, in this order and once.
-std::vector<Row> table(const Problem& problem) {
+std::vector<Row> table(const Problem& problem, const Settings& settings) {
   using namespace algorithms;
   constexpr double any = 1e300;
   const Profile& profile = problem.profile;
@@ -41,6 +41,8 @@ std::vector<Row> table(const Problem& problem) {
   const bool fits = std::max(problem.a.size(), 64) * n <= 3e7;
   // The model's engines need more edges than tiny graphs have, and see little but the skeletons.
   const bool unusual = !model || problem.a.size() <= 64 || !problem.plain();
+  // A default run should end within about a minute.
+  const double slow = settings.candidates || settings.time_limit ? any : 10;
   const std::int64_t leads = problem.leads().empty() ? 0 : 1;
   // clang-format off
   return {
@@ -50,7 +52,7 @@ std::vector<Row> table(const Problem& problem) {
     {"sparse", sparse,    true,  model && degree <= 12,         60,     18,     1,         200},
     {"dense",  dense,     true,  model && loops && !large,      any,    20,     3,         700},
     {"sparse", sparse,    true,  model && degree <= 20,         60,     4.5,    1,         200},
-    {"dense",  dense,     true,  model && loops && n <= 20000,  any,    20,     3,         700},
+    {"dense",  dense,     true,  model && loops && n <= 20000,  slow,   20,     3,         700},
     {"sparse", sparse,    true,  !model,                        6,      4.5,    1,         3},
     {"anneal", anneal,    true,  unusual && fits,               any,    4,      2,         24},
     {"sets",   sets,      true,  false,                         any,    20,     8,         10000},
@@ -89,13 +91,14 @@ std::vector<Selected> select_engines(const Problem& problem, const Settings& set
   const bool automatic = settings.engine == "auto";
   std::vector<Selected> chosen;
   std::vector<Selected> others;
-  for (const Row& row : table(problem)) {
+  for (const Row& row : table(problem, settings)) {
     const bool allowed = automatic ? row.name != "sets" : row.name == settings.engine;
     if (!row.able || !allowed || std::ranges::count(chosen, &row.algorithm, &Selected::algorithm))
       continue;
     Selected engine = select(row, problem, settings);
     const auto& first = engine.cost.seconds_first;
-    const bool wanted = !automatic || (row.suits && (first.empty() || first[0] <= row.slowest));
+    const double seconds = first.empty() ? engine.cost.seconds_each : first[0];
+    const bool wanted = !automatic || (row.suits && seconds <= row.slowest);
     if (refuse_if_larger(engine, bytes) && wanted) {
       bytes -= engine.cost.bytes;
       chosen.push_back(std::move(engine));

@@ -58,6 +58,15 @@ constexpr auto leader_layout = [](auto& each) {
              [](auto& vertex) { vertex.column("b", std::identity()); });
 };
 
+constexpr auto unfinished_layout = [](auto& each) {
+  each.column("candidate", &Unfinished::candidate);
+  each.column("draws", &Unfinished::draws);
+  each.lists("figures", &Unfinished::figures,
+             [](auto& figure) { figure.column("value", std::identity()); });
+  each.lists("matchings", &Unfinished::matching,
+             [](auto& vertex) { vertex.column("partner", std::identity()); });
+};
+
 constexpr auto row_layout = [](auto& each) {
   each.column("a", &NamedRow::name_a);
   each.column("b", &NamedRow::name_b);
@@ -150,6 +159,8 @@ void write_run(const fs::path& path, const Header& header, std::int64_t ranks,
     root.set_integer("inherited", state.inherited);
     write_columns(root, "candidates", state.candidates, candidate_layout);
     write_columns(root, "leaders", state.leaders, leader_layout);
+    if (!state.unfinished.empty())
+      write_columns(root, "unfinished", state.unfinished, unfinished_layout);
     if (match == nullptr) return;
     const Group group = write_columns(root, "match", match->rows, row_layout);
     group.set_text("verdict", match->verdict);
@@ -169,12 +180,16 @@ StoredRun read_run(const fs::path& path) {
     if (root.has_attribute("inherited")) state.inherited = root.integer("inherited");
     read_columns(root, "candidates", state.candidates, candidate_layout);
     read_columns(root, "leaders", state.leaders, leader_layout);
+    if (root.has("unfinished"))
+      read_columns(root, "unfinished", state.unfinished, unfinished_layout);
     if (root.has("match")) run.match = read_match(root);
 
     require(below(run.ranks, most_ranks), "ranks");
     require(below(state.inherited, std::ssize(state.candidates) + 1), "inherited");
     for (const auto& candidate : state.candidates)
       require(below(candidate.rank, most_ranks), "rank");
+    for (const Unfinished& each : state.unfinished)
+      require(each.candidate >= 0 && each.draws >= 0, "unfinished");
     for (const Leader& leader : state.leaders) {
       require(below(leader.candidate, std::ssize(state.candidates)), "leaders");
     }

@@ -43,20 +43,26 @@ void check_fits(const SearchState& state, const Input& input, const fs::path& pa
       require(a >= 0 && a < input.a.size() && b >= 0 && b < input.b.size());
     }
   }
-  for (const Leader& leader : state.leaders) {
-    require(std::ssize(leader.matching) == input.a.size());
-    std::vector<bool> taken(input.b.size());
-    for (const Vertex b : leader.matching) {
+  const auto require_matching = [&](const Matching& matching, Vertex rows, Vertex columns) {
+    require(std::ssize(matching) == rows);
+    std::vector<bool> taken(columns);
+    for (const Vertex b : matching) {
       if (b == no_vertex) continue;
-      require(b >= 0 && b < input.b.size() && !taken[b]);
+      require(b >= 0 && b < columns && !taken[b]);
       taken[b] = true;
     }
-  }
+  };
+  const Vertex a = input.a.size();
+  const Vertex b = input.b.size();
+  for (const Leader& leader : state.leaders) require_matching(leader.matching, a, b);
+  for (const Unfinished& each : state.unfinished)
+    require_matching(each.matching, std::min(a, b), std::max(a, b));
 }
 
 void broadcast_state(SearchState& state, Communicator& communicator) {
   std::size_t leaders = state.leaders.size();
-  parallel::broadcast(communicator, state.candidates, state.seconds, state.inherited, leaders);
+  parallel::broadcast(communicator, state.candidates, state.seconds, state.inherited,
+                      state.unfinished, leaders);
   state.leaders.resize(leaders);
   for (Leader& leader : state.leaders) parallel::broadcast(communicator, leader.candidate);
 }
@@ -81,10 +87,11 @@ struct Store::State {
     earlier.match.reset();
     store::check_compatible(earlier.header, header, options.path);
     check_fits(earlier.state, input, options.path);
+    if (earlier.header.program_version != header.program_version) earlier.state.unfinished.clear();
   }
 
   bool has_news(const SearchState& state) const {
-    return state.candidates.size() > earlier.state.candidates.size();
+    return state.candidates.size() > earlier.state.candidates.size() || !state.unfinished.empty();
   }
 
   void write(const SearchState& state, const store::StoredMatch* match) const {
@@ -125,7 +132,8 @@ Hooks Store::hooks(Hooks others) {
     state_->checkpoint(state);
     if (also) also(state);
   };
-  if (resumed_candidates() > 0) others.resume = &state_->earlier.state;
+  const SearchState& earlier = state_->earlier.state;
+  if (!earlier.candidates.empty() || !earlier.unfinished.empty()) others.resume = &earlier;
   return others;
 }
 

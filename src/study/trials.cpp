@@ -12,11 +12,12 @@ namespace {
 /// One process, whose share of the node's memory is that of one rank among several.
 class Tenant final : public Communicator {
  public:
-  explicit Tenant(int ranks_on_node) : ranks_on_node_(ranks_on_node) {}
-  int ranks_on_node() const override { return ranks_on_node_; }
+  explicit Tenant(const Communicator& job) : job_(job) {}
+  int ranks_on_node() const override { return job_.ranks_on_node(); }
+  double cores() const override { return job_.cores(); }
 
  private:
-  int ranks_on_node_;
+  const Communicator& job_;
 };
 
 /// At most 15 digits, so that the seed survives a spreadsheet.
@@ -37,12 +38,12 @@ std::int64_t part_of(const Trial& trial, std::int64_t parts) {
 }
 
 std::optional<Outcome> run_trial(const Trial& trial, Settings settings, const Hooks& hooks,
-                                 int ranks_on_node) {
+                                 const Communicator& job) {
   const Cell& cell = trial.cell;
   const Instance pair = random_pair(cell.model, static_cast<Vertex>(cell.n), cell.degree, cell.rho,
                                     pair_seed(trial, settings.seed));
   settings.engine = cell.engine;
-  Tenant alone(ranks_on_node);
+  Tenant alone(job);
   const Result result = match({pair.a, pair.b}, settings, hooks, &alone);
   if (result.ending == Ending::cancelled) return std::nullopt;
   return Outcome{io::accuracy(result, pair.truth), result.judgement.verdict, result.common_edges,

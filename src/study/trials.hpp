@@ -46,9 +46,9 @@ std::int64_t pair_seed(const Trial& trial, std::int64_t study_seed);
 /// Which of `parts` parts runs the trial. This too does not depend on the rest of the grid.
 std::int64_t part_of(const Trial& trial, std::int64_t parts);
 
-/// Runs on this rank alone, which shares its node with `ranks_on_node` − 1 others. Returns nothing
+/// Runs on this rank alone, with the share of its node that it has in `job`. Returns nothing
 /// if it was cancelled. Throws `InputError` if the model or the engine refuses.
 std::optional<Outcome> run_trial(const Trial& trial, Settings settings, const Hooks& hooks,
-                                 int ranks_on_node);
+                                 const Communicator& job);
 
 }  // namespace corrmatch::study

@@ -76,8 +76,8 @@ class Worker {
     };
     running_ = true;
     try {
-      const auto outcome = run_trial(workload_.trials[news.trial], workload_.settings, hooks,
-                                     communicator_.ranks_on_node());
+      const auto outcome =
+          run_trial(workload_.trials[news.trial], workload_.settings, hooks, communicator_);
       news.ended = outcome.has_value();
       news.outcome = outcome.value_or(Outcome{});
     } catch (const InputError& refusal) {

@@ -117,7 +117,7 @@ TEST_CASE("guesses in unrelated graphs die after a few steps") {
   sprout::Growth route(task.problem, 0.76);
   const auto roots = route.guesses(100);
   int steps = 0;
-  const Polling counting([&] { ++steps; });
+  const Polling counting([&] { return ++steps, false; });
   for (const Pair root : roots) CHECK(route.from_guess({&root, 1}).empty());
   CHECK(steps < 100 * 20);
 }

@@ -54,8 +54,11 @@ void show(ProgressDisplay& display, const Progress& progress, std::optional<doub
     count += fmt::format(" of {}", *progress.budget);
   }
   if (time_limit) share = std::max(share.value_or(0), progress.seconds / *time_limit);
+  const std::string pairs = progress.pairs > 0 ? fmt::format(" ({} pairs)", progress.pairs) : "";
+  const std::string best =
+      progress.best_overlap > 0 ? fmt::format(", best overlap {}", progress.best_overlap) : "";
   display.show(progress.seconds, share,
-               fmt::format("{} candidates, best overlap {}", count, progress.best_overlap));
+               fmt::format("{}{}; {} candidates{}", progress.phase, pairs, count, best));
 }
 
 void warn_of_idle_ranks(const Input& input, const Settings& settings, Communicator& communicator) {
@@ -70,12 +73,14 @@ void warn_of_idle_ranks(const Input& input, const Settings& settings, Communicat
       ranks, *candidates);
 }
 
-Result run_match(const Options& options, const Input& input, Store* store,
+Result run_match(const Options& options, const Input& input, Store* store, const Stopwatch& launch,
                  Communicator& communicator) {
   ProgressDisplay display;
   Hooks hooks;
   hooks.progress = [&](const Progress& now) { show(display, now, options.settings.time_limit); };
   hooks.cancelled = stop_requested;
+  hooks.clock = [&] { return launch.seconds(); };
+
   note_stop_signals();
   return match(input, options.settings, store != nullptr ? store->hooks(hooks) : hooks,
                &communicator);
@@ -94,7 +99,7 @@ int run(const Options& options, Communicator& communicator) {
   Inputs inputs;
   parallel::on_rank_zero(communicator, [&] {
     check_options(options);
-    const numeric::ThreadCount threads(options.settings.threads, 1);  // The other ranks sleep.
+    const numeric::ThreadCount threads(options.settings.threads, 2);  // One for each graph.
     inputs = read_inputs(options.inputs);
     warn_of_idle_ranks(inputs.input, options.settings, communicator);
   });
@@ -110,7 +115,7 @@ int run(const Options& options, Communicator& communicator) {
   }
   const double seconds_reading = reading.seconds();
 
-  Result result = run_match(options, inputs.input, store.get(), communicator);
+  Result result = run_match(options, inputs.input, store.get(), reading, communicator);
   const bool stopped = result.ending == Ending::cancelled;
   // A run that was stopped at once has no match, and must not replace an earlier one.
   if (speaks && (!stopped || result.candidates_tried > 0)) {
@@ -126,7 +131,11 @@ int run(const Options& options, Communicator& communicator) {
       fmt::print(stderr, "{}",
                  trace_text(inputs.input, options.settings, result.seeds, inputs.truth));
   }
-  if (speaks && stopped) fmt::print(stderr, "{}", options.store.stop_message());
+  if (speaks && stopped) {
+    const char* none =
+        result.candidates_tried == 0 ? "No candidate had a match yet, so none is written.\n" : "";
+    fmt::print(stderr, "{}{}", none, options.store.stop_message());
+  }
   return stopped ? status_stopped : 0;
 }
 

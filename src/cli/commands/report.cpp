@@ -19,12 +19,7 @@ struct Options {
 };
 
 std::string plotting_library(const std::string& path) {
-  if (path.empty()) {
-    if (!report::embedded_chart_js().empty()) return std::string(report::embedded_chart_js());
-    throw InputError(
-        "this build has no Chart.js. Install it (`apt install libjs-chart.js`, or `npm install "
-        "chart.js@3`), and name its chart.min.js with --chart-js");
-  }
+  if (path.empty()) return std::string(report::embedded_chart_js());
   std::ostringstream text;
   text << std::ifstream(path, std::ios::binary).rdbuf();
   if (text.view().find("Chart.js v") == std::string_view::npos) {

@@ -6,6 +6,7 @@
 #include "engines/anneal/gradient.hpp"
 #include "engines/anneal/repair.hpp"
 #include "refine/local_search.hpp"
+#include "refine/stages.hpp"
 
 namespace corrmatch {
 namespace anneal {
@@ -83,9 +84,15 @@ class Annealer final : public Engine {
     Problem problem = by_contrast ? contrasted(problem_) : problem_;
     problem.seeds.insert(problem.seeds.end(), candidate.seeds.begin(), candidate.seeds.end());
     const Schedule schedule = schedule_of(problem, candidate.variant, random);
-    Matching matching = anneal(problem, problem.seeded(), schedule, random);
+    Matching matching = problem.seeded();
+    refine::change("annealing", matching, [&](Matching kept) {
+      return anneal(problem, std::move(kept), schedule, random);
+    });
     matching = repair(problem, std::move(matching), schedule, repair_effort, random);
-    if (by_contrast) matching = refine::climb(problem_, std::move(matching));
+    if (by_contrast) {
+      refine::change("exchanging", matching,
+                     [&](Matching whole) { return refine::climb(problem_, std::move(whole)); });
+    }
     // Evidence may outweigh the edges, and then only an exact assignment finishes the match.
     return {std::move(matching), problem.prior.evidence.empty()};
   }

@@ -3,13 +3,14 @@
 #include "engines/anneal/repair.hpp"
 
 #include <algorithm>
+#include <limits>
 #include <numeric>
 
-#include "control/poll.hpp"
 #include "graph/rows.hpp"
 #include "model/worth.hpp"
 #include "refine/local_search.hpp"
 #include "refine/recombine.hpp"
+#include "refine/stages.hpp"
 
 namespace corrmatch::anneal {
 namespace {
@@ -71,7 +72,6 @@ Matching settle(const Problem& problem, Matching matching, double pairs, Random&
   const auto limit = static_cast<std::int64_t>(least_steps + steps_per_pair * pairs);
   refine::LocalSearch swaps(problem, std::move(matching));
   for (int sweep = 0; sweep < most_sweeps && swaps.steps() < limit; ++sweep) {
-    poll();
     const float done = std::max(static_cast<float>(sweep) / most_sweeps,
                                 static_cast<float>(swaps.steps()) / limit);
     swaps.sweep(temperature.at(done), random, limit);
@@ -88,20 +88,31 @@ Matching repair(const Problem& problem, Matching matching, Schedule schedule, do
   const Vertex size = problem.a.size();
   const std::int64_t edges = std::min(problem.a.edges(), problem.b.edges());
 
-  matching = refine::climb(problem, std::move(matching));
-  Worth best = worth(problem, matching);
-  for (double share = first_share; share > least_share && effort > 0;) {
-    if (problem.counts_edges() && best.overlap == edges) break;
+  // A stage's figure is its gain as a share of the gap that is left, or `perfect`.
+  constexpr double perfect = std::numeric_limits<double>::infinity();
+  const auto gain_over = [&](double before) {
+    const Worth now = worth(problem, matching);
+    if (problem.counts_edges() && now.overlap == edges) return perfect;
+    return (now.objective - before) / static_cast<double>(edges - now.overlap + 1);
+  };
+  double gain = refine::stage("exchanging", matching, [&] {
+    matching = refine::climb(problem, std::move(matching));
+    return gain_over(0);
+  });
+  for (double share = first_share; gain != perfect && share > least_share && effort > 0;) {
     const auto count = static_cast<Vertex>(std::ceil(share * size));
     const double pairs = static_cast<double>(count) * (problem.b.size() - size + count);
     effort -= pairs / size / problem.b.size();
-    Matching other = anneal(problem, without_doubtful(problem, matching, count), schedule, random);
-    other = settle(problem, std::move(other), pairs, random);
-    if (worth(problem, other).objective >= best.objective) std::swap(matching, other);
-    matching = refine::recombine(problem, std::move(matching), std::move(other));
-    const Worth now = worth(problem, matching);
-    if (now.objective - best.objective <= little * (edges - now.overlap + 1)) share *= shrinkage;
-    best = now;
+    gain = refine::stage("repairing", matching, [&] {
+      const double before = worth(problem, matching).objective;
+      Matching other =
+          anneal(problem, without_doubtful(problem, matching, count), schedule, random);
+      other = settle(problem, std::move(other), pairs, random);
+      if (worth(problem, other).objective >= before) std::swap(matching, other);
+      matching = refine::recombine(problem, std::move(matching), std::move(other));
+      return gain_over(before);
+    });
+    if (gain <= little) share *= shrinkage;
   }
   return matching;
 }

@@ -5,9 +5,11 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 
 #include "engines/anneal/annealing.hpp"
 #include "graph/rows.hpp"
+#include "refine/stages.hpp"
 #include "refine/votes.hpp"
 
 namespace corrmatch {
@@ -16,8 +18,12 @@ namespace {
 
 /// Each of the first two suits most networks, so the opening has both.
 constexpr std::array core_sizes{500, 1000, 250, 1500};
+/// From here a candidate takes so long that the second waits for the verdict on the first.
+constexpr std::int64_t many_edges = 2'000'000;
 /// Of the core. Its rim differs between the graphs, and matches badly.
 constexpr double kept_share = 0.2;
+/// The density from which a core's own edges say too little.
+constexpr double crowded = 0.4;
 /// Added to the union, so that a few common edges prove little.
 constexpr double doubt = 3;
 
@@ -32,13 +38,31 @@ double agreement(const Problem& problem, const Matching& matching, Vertex u) {
   return common / (a.degree(u) + b.degree(matching[u]) - common + doubt);
 }
 
+/// How unlike the hubs' degrees in the whole graphs are, as evidence against their pairs.
+std::vector<ScoredPair> by_whole_degrees(const Problem& problem, const std::vector<Vertex>& rows,
+                                         const std::vector<Vertex>& columns) {
+  const double ratio = problem.profile.a.mean_degree / problem.profile.b.mean_degree;
+  std::vector<ScoredPair> scores;
+  for (Vertex u = 0; u < std::ssize(rows); ++u) {
+    for (Vertex v = 0; v < std::ssize(columns); ++v) {
+      const double gap = std::sqrt(problem.a.skeleton.degree(rows[u])) -
+                         std::sqrt(ratio * problem.b.skeleton.degree(columns[v]));
+      scores.push_back({u, v, -std::log1p(gap * gap)});
+    }
+  }
+  return scores;
+}
+
 /// Anneals the vertices of greatest degree, and returns the pairs that agree best, surest first.
 std::vector<Pair> surest_hubs(const Problem& problem, Vertex size, Random& random) {
   std::vector<Vertex> rows = by_degree(problem.a.skeleton);
   std::vector<Vertex> columns = by_degree(problem.b.skeleton);
   rows.resize(size);
   columns.resize(size);
-  const Problem core = subproblem(problem, rows, columns);
+  Problem core = subproblem(problem, rows, columns);
+  // The greatest hubs are then all joined to each other, and those edges cannot tell them apart.
+  if (core.profile.a.density > crowded)
+    core = core.with_evidence(by_whole_degrees(problem, rows, columns));
   const Matching matching = anneal::anneal(core, core.seeded(), {}, random);
 
   std::vector<ScoredPair> scored(size);
@@ -57,20 +81,20 @@ class Hubs final : public Engine {
   std::vector<Candidate> next_round() override {
     std::vector<Candidate> round;
     if (cores_ == 0 && !problem_.leads().empty()) round.push_back({from_pairs});
-    const int count = std::max(cores_, 2);
+    const int count = std::max(cores_, problem_.a.edges() > many_edges ? 1 : 2);
     for (int k = 0; k < count; ++k) round.push_back({first_core + cores_++});
     return round;
   }
 
   Attempt run(const Candidate& candidate, Random& random) override {
-    std::vector<Pair> pairs = candidate.seeds;
-    if (candidate.variant >= first_core) {
+    Matching matching;
+    refine::change("matching the hubs", matching, [&](const Matching&) {
+      if (candidate.variant < first_core)
+        return problem_.seeded(candidate.seeds.empty() ? problem_.leads() : candidate.seeds);
       const Vertex size = core_sizes[(candidate.variant - first_core) % core_sizes.size()];
-      pairs = surest_hubs(problem_, std::min(size, problem_.a.size()), random);
-    } else if (pairs.empty()) {
-      pairs = problem_.leads();
-    }
-    return {refine::spread(problem_, problem_.seeded(pairs)), true};
+      return problem_.seeded(surest_hubs(problem_, std::min(size, problem_.a.size()), random));
+    });
+    return {refine::spread(problem_, std::move(matching)), true};
   }
 
  private:

@@ -8,6 +8,7 @@
 
 #include "engines/frontier.hpp"
 #include "engines/sprout/growth.hpp"
+#include "refine/stages.hpp"
 #include "refine/votes.hpp"
 
 namespace corrmatch {
@@ -38,8 +39,12 @@ class Sprouting final : public Engine {
   }
 
   Attempt run(const Candidate& candidate, Random& /*random*/) override {
-    Matching matching = candidate.seeds.empty() ? open() : growth().from_guess(candidate.seeds);
-    if (matching.empty()) return {};
+    Matching matching;
+    const double size = refine::stage("sprouting", matching, [&] {
+      matching = candidate.seeds.empty() ? open() : growth().from_guess(candidate.seeds);
+      return static_cast<double>(matching.size());
+    });
+    if (size == 0) return {};
     if (!problem_.profile.random) return {refine::spread(problem_, std::move(matching)), true};
     return {refine::complete(problem_, std::move(matching)), true};
   }

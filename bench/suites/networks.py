@@ -39,15 +39,6 @@ def copies() -> None:
         row(name, run.truth_common_edges, *figures(run), f"{share:.1%}")
 
 
-def seconds_to_reach(name: str, common_edges: int) -> str:
-    """The whole time of the first of ever longer searches that finds that many common edges."""
-    for candidates in (1, 2, 3, 4, 6, 8):
-        run = match(real_pair(name), "--candidates", candidates, "--threads", CORES)
-        if run.common_edges >= common_edges:
-            return f"{run.seconds:.2f}"
-    return "not reached"
-
-
 def one_pair(name: str) -> None:
     """Beside the more accurate peer, on as many cores, with direction and weights ignored."""
     ours = match(real_pair(name), ranks=CORES)
@@ -55,15 +46,26 @@ def one_pair(name: str) -> None:
     if max(ours.report[side]["vertices"] for side in "ab") <= PEERS_LIMIT:
         runs = {who: peer(who, real_pair(name), threads=CORES) for who in ("bapg", "graspologic")}
         who, best = max(runs.items(), key=lambda item: item[1].right)
-        cells += [who, *figures(best), seconds_to_reach(name, best.common_edges)]
+        cells += [who, *figures(best)[:2]]
     row(*cells)
 
 
 def pairs() -> None:
     columns = ("right", "common edges", "s")
-    row("pair", "true common edges", *columns, "peer", *columns, "s to reach its common edges")
+    row("pair", "true common edges", *columns, "peer", *columns[:2])
     for truth in sorted(SHARED.glob("data/pairs/*/truth.tsv")):
         one_pair(truth.parent.name)
 
 
-BENCHMARKS = [connectomes, copies, pairs] if SHARED.exists() else []
+def beside_peers() -> None:
+    """A default run beside both peers, on as many cores."""
+    row("pair", "matcher", "right", "common edges", "s", "times corrmatch's")
+    for name in ("celegans-herm-lr", "highschool-90", "voles-90", "larva-subset-lr", "yeast-15"):
+        runs = {"corrmatch": match(real_pair(name), "--threads", CORES)}
+        runs |= {who: peer(who, real_pair(name), threads=CORES) for who in ("bapg", "graspologic")}
+        for who, run in runs.items():
+            times = run.seconds / runs["corrmatch"].seconds
+            row(name, who, *figures(run)[:2], f"{run.seconds:.2f}", f"{times:.1f}")
+
+
+BENCHMARKS = [connectomes, copies, pairs, beside_peers] if SHARED.exists() else []

@@ -33,7 +33,6 @@ DEVICES = [
 ]
 
 
-#: Prints the seconds of one candidate in the NumPy sketch, from its graphs to its final match.
 def true_seeds(pair: Path, count: int) -> tuple[str, Path]:
     """The option that gives the first pairs of the truth as seeds."""
     lines = (pair / "truth.tsv").read_text().splitlines(keepends=True)

@@ -1,4 +1,4 @@
-"""The sparse engine: random graphs of low degree, thin real networks, and the sketch's time."""
+"""The sparse engine: random graphs of low degree, and thin real networks."""
 
 from collections.abc import Sequence
 from pathlib import Path

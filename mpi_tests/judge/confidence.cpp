@@ -179,7 +179,7 @@ TEST_CASE("degenerate graphs get finite figures, the same each time") {
       const Matching matching = identity(problem.a.size());
       const auto result = assessed(problem, matching, {.alternatives = 100});
       CHECK(result.confidence == assessed(problem, matching, {.alternatives = 100}).confidence);
-      CHECK(std::ssize(result.alternatives) == problem.a.size() * problem.b.size());
+      CHECK(std::ssize(result.alternatives) == std::int64_t{problem.a.size()} * problem.b.size());
       for (const float confidence : result.confidence) CHECK((0 <= confidence && confidence <= 1));
       for (const ScoredPair& pair : result.alternatives)
         CHECK((0 <= pair.score && pair.score <= 1));

@@ -57,10 +57,10 @@ Input decorated_input() {
 }  // namespace
 
 TEST_CASE("all_gather delivers messages of unequal lengths, empty ones too") {
-  const auto all = world().all_gather(pattern(world().rank(), 70001 * world().rank()));
+  const auto all = world().all_gather(pattern(world().rank(), std::size_t{70001} * world().rank()));
   CHECK(std::ssize(all) == world().size());
   for (int rank = 0; rank < std::ssize(all); ++rank) {
-    CHECK((all[rank] == pattern(rank, 70001 * rank)));
+    CHECK((all[rank] == pattern(rank, std::size_t{70001} * rank)));
   }
 }
 

@@ -87,13 +87,12 @@ TEST_CASE("a candidate continues from any of its stages") {
   const Instance pair = network();
   const Input input{pair.a, pair.b};
   const Settings settings = two_of(GENERATE("grow", "anneal"));
-  double whole = 0;
-  const Result unbroken = match(input, settings, ticking(whole));
+  const Result unbroken = match(input, settings);
   int continued = 0;
-  for (int twentieth = 2; twentieth < 12; ++twentieth) {
+  for (const double moment : {0.3, 0.45, 0.6, 0.8, 1.0, 1.5, 2.0, 3.0, 5.0}) {
     double now = 0;
     Hooks hooks = ticking(now);
-    hooks.cancelled = [&] { return now > twentieth * whole / 20; };
+    hooks.cancelled = [&] { return now > moment; };
     hooks.keep_state = true;
     const SearchState state = match(input, settings, hooks).state;
     continued += state.unfinished.empty() ? 0 : 1;

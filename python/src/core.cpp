@@ -207,9 +207,9 @@ Hooks hooks_of(const Job& job, std::exception_ptr& interrupt) {
   Hooks hooks;
   hooks.clock = [&job, clock = Stopwatch()] { return job.seconds_reading + clock.seconds(); };
   if (!job.progress.is_none()) {
-    hooks.progress = [&job](Progress now) {
+    hooks.progress = [&job](const Progress& now) {
       const py::gil_scoped_acquire held;
-      job.progress(now);
+      job.progress(Progress(now));  // Python may keep it.
     };
   }
   hooks.cancelled = [&job, clock = Stopwatch(), last = 0.0]() mutable {

@@ -97,7 +97,7 @@ char find_separator(const Text& text) {
     if (mark == '\t' && next.lines > 0 && next.spaced_numbers > 0) return blanks;
     // Names seldom hold tabs, so tabs in most lines settle it.
     const bool sure_tabs = mark == '\t' && next.lines > 0 &&
-                           (extension == "tsv" || next.lines * 2 > std::ssize(lines));
+                           (extension == "tsv" || next.lines * std::int64_t{2} > std::ssize(lines));
     if (sure_tabs) return mark;
     if (std::pair(next.lines, next.fit) > std::pair(best.lines, best.fit)) best = next;
   }

@@ -18,7 +18,7 @@ constexpr std::size_t short_row = 96;
 
 std::int32_t arc_to(const Adjacency& graph, Vertex v, Vertex y) {
   const auto row = graph.neighbours(v);
-  if (row.size() > short_row) return graph.find(v, y);
+  if (row.size() > short_row) return static_cast<std::int32_t>(graph.find(v, y));
   std::uint32_t before = 0;
   for (const Vertex target : row) before += target < y;
   return before < row.size() && row[before] == y ? static_cast<int>(graph.offsets[v] + before) : -1;
@@ -26,7 +26,7 @@ std::int32_t arc_to(const Adjacency& graph, Vertex v, Vertex y) {
 
 /// Edges by grade: of each graph, and common.
 struct GradeCounts {
-  explicit GradeCounts(int grades) : a(grades), b(grades), both(grades * grades) {}
+  explicit GradeCounts(std::size_t grades) : a(grades), b(grades), both(grades * grades) {}
   std::vector<double> a;
   std::vector<double> b;
   std::vector<double> both;
@@ -143,11 +143,12 @@ class Discount {
     }
   }
   float operator()(float x) const {
-    return x + excess_[std::clamp<int>(x * steps_in_nat, 0, excess_.size() - 1)];
+    return x +
+           excess_[static_cast<int>(std::clamp<float>(x * steps_in_nat, 0, excess_.size() - 1))];
   }
 
  private:
-  static constexpr int steps_in_nat = 16;
+  static constexpr std::size_t steps_in_nat = 16;
   std::array<float, 20 * steps_in_nat> excess_{};
 };
 

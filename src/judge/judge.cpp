@@ -26,6 +26,8 @@ constexpr double many_matches = 6;
 constexpr double most_lead = 1.5;
 /// Seeds that leave a rival less probability than this have decided.
 constexpr double decided = 0.05;
+/// The share of the rows that a rival keeps only because its search failed to change them.
+constexpr double overlooked = 0.2;
 /// Nats for each row below significance, from which no rival could make a match less credible.
 constexpr double far_short = 3;
 
@@ -237,10 +239,10 @@ Assessment Judge::assess(const std::vector<Matching>& leaders) const {
   std::vector<ScoredPair> contested;
   for (Vertex u = 0; u < problem_.a.size() && peers_; ++u) {
     confidence[u] /= static_cast<float>(peers_->count(u));
-    if (std::ranges::none_of(rivals_, [&](const Contender& rival) { return rival.differs[u]; }))
-      continue;
-    confidence[u] *= static_cast<float>(share());
-    contested.push_back({u, rivals_[0].matching[u], confidence[u] * rival_odds_[0]});
+    const bool differs =
+        std::ranges::any_of(rivals_, [&](const Contender& rival) { return rival.differs[u]; });
+    confidence[u] *= static_cast<float>(differs ? share() : 1 - overlooked * (1 - share()));
+    if (differs) contested.push_back({u, rivals_[0].matching[u], confidence[u] * rival_odds_[0]});
   }
   if (peers_) peers_->equalise(confidence);
   const std::vector<float> of_seeds = seed_confidences(overlay_, finding_.whole, trusted);

@@ -117,7 +117,7 @@ class Refinement {
     if (2 * std::ssize(tied_) < graph_.size()) return {};
     std::vector<Vertex> sizes(graph_.size());
     for (const Vertex u : tied_) ++sizes[names_[u]];
-    const Vertex name = std::max_element(sizes.begin(), sizes.end()) - sizes.begin();
+    const auto name = std::ranges::max_element(sizes) - sizes.begin();
     std::vector<Vertex> cell = tied_;
     std::erase_if(cell, [&](Vertex u) { return names_[u] != name; });
     return cell;
@@ -234,11 +234,11 @@ Adjacency Peers::lists(Vertex most) const {
   std::vector<Adjacency> members;
   members.reserve(orbits_.size());
   for (const auto& names : orbits_) {
-    members.push_back(make_rows(std::ssize(names), false, [&](const auto& emit) {
+    members.push_back(make_rows(static_cast<Vertex>(names.size()), false, [&](const auto& emit) {
       for (Vertex y = 0; y < std::ssize(names); ++y) emit(names[y], y, 1);
     }));
   }
-  return make_rows(std::ssize(kinds_), false, [&](const auto& emit) {
+  return make_rows(static_cast<Vertex>(kinds_.size()), false, [&](const auto& emit) {
     for (Vertex u = 0; u < std::ssize(kinds_); ++u) {
       const auto all = members[kinds_[u]].neighbours(names_[u]);
       for (const Vertex y : all.first(std::min(most, counts_[u]))) emit(u, y, 1);

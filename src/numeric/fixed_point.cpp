@@ -20,7 +20,7 @@ Line product_means(const std::vector<float>& shares, const Line* in) {
   const hn::CappedTag<float, line_width> d;
   const hn::Rebind<std::int32_t, decltype(d)> wide;
   const hn::Rebind<std::int16_t, decltype(d)> narrow;
-  constexpr int lanes = hn::MaxLanes(d);
+  constexpr std::ptrdiff_t lanes = hn::MaxLanes(d);
   hn::Vec<decltype(d)> sums[line_width / lanes];
   for (auto& sum : sums) sum = hn::Zero(d);
   for (std::size_t j = 0; j < shares.size(); ++j) {
@@ -40,7 +40,7 @@ Line product_means(const std::vector<float>& shares, const Line* in) {
 void multiply_panel(const CentredGraph::Rows& rows, const Line* in, Line* out, std::int16_t density,
                     std::int16_t scale, std::int16_t echo) {
   const hn::CappedTag<std::int16_t, line_width> d;
-  constexpr int lanes = hn::MaxLanes(d);
+  constexpr std::ptrdiff_t lanes = hn::MaxLanes(d);
   constexpr int vectors = line_width / lanes;
   const Line means = product_means(rows.shares, in);
   const std::uint32_t* source = rows.sources.data();
@@ -84,7 +84,7 @@ void transpose_tile(const Line* in, Line* out) {
       hn::Vec<decltype(d)> rows[4][side];
       for (int k = 0; k < side; ++k) rows[0][k] = hn::Load(d, in[i + k].entries + j);
       for (int round = 0; round < 3; ++round) {
-        for (int k = 0; k < side / 2; ++k) {
+        for (std::ptrdiff_t k = 0; k < side / 2; ++k) {
           const auto upper = rows[round][k];
           const auto lower = rows[round][k + side / 2];
           rows[round + 1][2 * k] = hn::InterleaveLower(d, upper, lower);
@@ -101,6 +101,7 @@ void transpose_tile(const Line* in, Line* out) {
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
+#include "control/poll.hpp"
 #include "numeric/threads.hpp"
 
 namespace corrmatch::numeric {
@@ -120,9 +121,14 @@ FixedMatrix::FixedMatrix(int rows, int columns)
     : rows_(rows),
       columns_(columns),
       height_((rows + width - 1) / width * width + 1),
-      lines_(height_ * panels()) {}
+      lines_(height_ * panels()) {
+  poll();
+}
 
-void FixedMatrix::clear() { std::fill(lines_.begin(), lines_.end(), Line{}); }
+void FixedMatrix::clear() {
+  poll();
+  std::fill(lines_.begin(), lines_.end(), Line{});
+}
 
 void FixedMatrix::clear_cross(int row, int column) {
   for (int p = 0; p < panels(); ++p) panel(p)[row] = {};
@@ -135,7 +141,8 @@ FixedMatrix transposed(const FixedMatrix& in, FixedMatrix&& spare) {
   for (int to = 0; to < out.panels(); ++to) {
     for (int from = 0; from < in.panels(); ++from) {
       HWY_DYNAMIC_DISPATCH(transpose_tile)
-      (in.panel(from) + to * FixedMatrix::width, out.panel(to) + from * FixedMatrix::width);
+      (in.panel(from) + to * std::ptrdiff_t{FixedMatrix::width},
+       out.panel(to) + from * std::ptrdiff_t{FixedMatrix::width});
     }
   }
   return out;
@@ -156,6 +163,7 @@ CentredGraph::CentredGraph(const Adjacency& graph) {
 }
 
 FixedMatrix CentredGraph::times(const FixedMatrix& in, float c, FixedMatrix&& minus) const {
+  poll();
   FixedMatrix out = std::move(minus);
 #pragma omp parallel for schedule(static) if (in.rows() >= least_parallel_rows)
   for (int p = 0; p < in.panels(); ++p) {

@@ -6,6 +6,8 @@
 #include <cstdlib>
 #include <new>
 
+#include "control/poll.hpp"
+
 namespace corrmatch::numeric {
 namespace {
 
@@ -36,7 +38,10 @@ void Matrix::Free::operator()(float* data) const { std::free(data); }
 
 Matrix::Matrix(int rows, int columns)
     : rows_(rows), columns_(columns), stride_(padded(columns)), data_(allocate(rows * stride_)) {
-  std::fill(row(0), row(rows_), 0.0F);
+  for (int i = 0; i < rows_; ++i) {
+    poll_at(i + 1);
+    std::fill(row(i), row(i + 1), 0.0F);
+  }
 }
 
 Matrix::Matrix(const Matrix& other) { *this = other; }

@@ -46,7 +46,7 @@ float row_scaling(const float* kernel, const float* scaling, std::ptrdiff_t stri
   auto even = hn::Zero(d);
   auto odd = hn::Zero(d);
   std::ptrdiff_t j = 0;
-  for (; j + 2 * width <= stride; j += 2 * width) {
+  for (; j + width + width <= stride; j += width + width) {
     even = hn::MulAdd(hn::Load(d, kernel + j), hn::Load(d, scaling + j), even);
     odd = hn::MulAdd(hn::Load(d, kernel + j + width), hn::Load(d, scaling + j + width), odd);
   }

@@ -25,11 +25,11 @@ void sparse_band(const Adjacency& left, const Matrix& right, Matrix& out, float 
       const float* source = right.row(left.targets[arc]) + column;
       const auto weight = hn::Set(d, left.weight(arc));
       for (int k = 0; k < vectors; ++k) {
-        sums[k] = hn::MulAdd(weight, hn::Load(d, source + k * width), sums[k]);
+        sums[k] = hn::MulAdd(weight, hn::Load(d, source + std::ptrdiff_t{k} * width), sums[k]);
       }
     }
     for (int k = 0; k < vectors; ++k) {
-      float* target = out.row(u) + column + k * width;
+      float* target = out.row(u) + column + std::ptrdiff_t{k} * width;
       const auto old = keep == 0 ? hn::Zero(d) : hn::Mul(hn::Set(d, keep), hn::Load(d, target));
       hn::Store(hn::MulAdd(hn::Set(d, scale), sums[k], old), d, target);
     }

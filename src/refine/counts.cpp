@@ -33,9 +33,10 @@ void add_byte_rows(const Adjacency& a, const Matching& matching, const std::uint
         for (const auto end = std::min(arc + byte_holds, a.offsets[u + 1]); arc < end; ++arc) {
           const std::uint8_t* row = bytes + (matching[a.targets[arc]] + 1) * stride + column;
           for (int k = 0; k < vectors; ++k)
-            sums[k] = hn::Add(sums[k], hn::LoadU(d, row + k * width));
+            sums[k] = hn::Add(sums[k], hn::LoadU(d, row + std::ptrdiff_t{k} * width));
         }
-        for (int k = 0; k < vectors; ++k) hn::StoreU(sums[k], d, totals.data() + k * width);
+        for (int k = 0; k < vectors; ++k)
+          hn::StoreU(sums[k], d, totals.data() + std::ptrdiff_t{k} * width);
         float* out = scores.row(u) + column;
         for (int j = 0; j < columns; ++j) out[j] += totals[j];
       }

@@ -110,7 +110,9 @@ class Concluding {
 
   void start_from_seeds() {
     result_.matching = refine::fill(problem_, problem_.seeded());
-    found_.leaders.push_back(refine::seeded_matching(problem_, problem_.seeded()));
+    const bool stopped = found_.ending == Ending::time_limit || found_.ending == Ending::cancelled;
+    found_.leaders.push_back(stopped ? result_.matching
+                                     : refine::seeded_matching(problem_, problem_.seeded()));
   }
 
   /// Makes this the match, and gives it a judge.

@@ -85,7 +85,7 @@ class Dense final : public Engine {
       share_first_steps();
       prior_ = shared_->prior;
       add_seeds(problem_, candidate.seeds, rho, prior_);
-      iteration_->restore(shared_->state);
+      iteration().restore(shared_->state);
     } else {
       start(rho, candidate.variant == bold);
     }
@@ -103,14 +103,15 @@ class Dense final : public Engine {
     Iteration::State state;
   };
 
+  Iteration& iteration() {
+    return iteration_ && !iteration_->is_torn() ? *iteration_ : iteration_.emplace(problem_);
+  }
+
   void start(float rho, bool with_cycles) {
-    if (!iteration_) {
-      prior_ = Matrix(problem_.a.size(), problem_.b.size());
-      iteration_.emplace(problem_);
-    }
+    if (prior_.rows() == 0) prior_ = Matrix(problem_.a.size(), problem_.b.size());
     set_prior(problem_, rho, prior_);
     if (with_cycles) add_cycles(problem_, rho, prior_);
-    iteration_->restart();
+    iteration().restart();
   }
 
   void share_first_steps() {

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <utility>
 
+#include "control/poll.hpp"
+
 namespace corrmatch::dense {
 namespace {
 
@@ -70,7 +72,10 @@ void Iteration::reclaim_votes() {
 
 double Iteration::believe(const numeric::Matrix& prior, std::span<const Pair> seeds, float rho) {
   add_votes(prior, state_.votes, rho / unit_, beliefs_);
+  poll();
   state_.sinkhorn.scale(beliefs_, beliefs_, sinkhorn_sweeps);
+  poll();
+
   messages_ = std::move(state_.votes);
   const auto moments =
       messenger_.send(beliefs_, cap_, unit_ * static_cast<float>(beliefs_.columns()), messages_);
@@ -84,6 +89,7 @@ void Iteration::vote(std::span<const Pair> seeds, float rho) {
   // Each result takes the memory of a matrix that is no longer needed.
   auto& [votes, previous_t, y_t, z, z_t, sinkhorn] = state_;
   const float c = rho * slope_;
+  torn_ = true;
   FixedMatrix l = std::exchange(messages_, {});
   FixedMatrix l_t = transposed(l, std::move(spare_t_));
   for (const auto [u, v] : seeds) z_t.clear_cross(v, u);
@@ -100,6 +106,7 @@ void Iteration::vote(std::span<const Pair> seeds, float rho) {
   previous_t = std::move(l_t);
   bend(previous_t, rho * skew_ / (2 * unit_ * static_cast<float>(votes.columns())));
   spare_t_ = std::move(echo_t);
+  torn_ = false;
 }
 
 }  // namespace corrmatch::dense

@@ -46,7 +46,12 @@ class Iteration {
 
   const numeric::Matrix& beliefs() const { return beliefs_; }
 
+  /// A poll ended `vote` half way, and the iteration cannot be used again.
+  bool is_torn() const { return torn_; }
+
  private:
+  bool torn_ = false;
+
   void reclaim_votes();
 
   numeric::CentredGraph a_;

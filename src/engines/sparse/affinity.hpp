@@ -20,7 +20,9 @@ struct Affinity {
   /// All items look alike.
   bool flat() const { return classes_a == 1 || classes_b == 1; }
   /// The ratios of an item of A, by class of B.
-  const float* row(std::size_t item) const { return ratios.data() + class_a[item] * classes_b; }
+  const float* row(std::size_t item) const {
+    return ratios.data() + class_a[item] * std::ptrdiff_t{classes_b};
+  }
   float operator()(std::size_t a, std::size_t b) const { return row(a)[class_b[b]]; }
 };
 

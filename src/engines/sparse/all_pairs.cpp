@@ -11,8 +11,8 @@ namespace corrmatch::sparse {
 AllPairs::AllPairs(const Model& model)
     : model_(&model),
       opposite_(model.everyone.arcs().size()),
-      affinities_(model.arcs.classes_a, std::ssize(opposite_)),
-      cavities_(model.a.arcs() / 2, std::ssize(opposite_)),
+      affinities_(model.arcs.classes_a, static_cast<int>(opposite_.size())),
+      cavities_(static_cast<int>(model.a.arcs() / 2), static_cast<int>(opposite_.size())),
       fields_(model.a.size(), model.b.size()),
       beliefs_(model.a.size(), model.b.size()),
       sinkhorn_(model.a.size(), model.b.size()) {
@@ -24,7 +24,7 @@ AllPairs::AllPairs(const Model& model)
     opposite_[slot] = model.everyone.slot(target, reverse - model.b.offsets[target]);
     const float* ratios = &model.arcs.ratios[model.arcs.class_b[arcs[slot]]];
     for (int c = 0; c < affinities_.rows(); ++c) {
-      affinities_(c, slot) = ratios[c * model.arcs.classes_b];
+      affinities_.row(c)[slot] = ratios[std::ptrdiff_t{c} * model.arcs.classes_b];
     }
   }
   cavities_.fill(1 / model.cavity_gain());

@@ -50,10 +50,10 @@ template <int fixed>
 HWY_INLINE Vector sum_group(std::span<float* const> rows, Group group,
                             float* HWY_RESTRICT scratch) {
   const int d = fixed > 0 ? fixed : static_cast<int>(rows.size());
-  alignas(64) float local[2 * std::max(fixed, 1) * width];
+  alignas(64) float local[std::size_t{2} * std::max(fixed, 1) * width];
   float* HWY_RESTRICT total = fixed > 0 ? local : scratch;  // 1 + Σ_y w ν
   float* HWY_RESTRICT next = total + d * width;
-  float* HWY_RESTRICT terms = scratch + 2 * d * width;  // w ν or w μ, by y and then x
+  float* HWY_RESTRICT terms = scratch + std::size_t{2} * d * width;  // w ν or w μ, by y and then x
   const auto weight = [&](int x, int y) HWY_ATTR { return rows[x] + group.offset + y * width; };
 
   for (int x = 0; x < d; ++x) store(all(1), next + x * width);
@@ -73,7 +73,7 @@ HWY_INLINE Vector sum_group(std::span<float* const> rows, Group group,
       store(all(1), next + x * width);
     }
     for (int y = 0; y < group.degree; ++y) {
-      float* term = terms + y * d * width;
+      float* term = terms + y * width * d;
       Vector column = all(1);
       for (int x = 0; x < d; ++x) {
         const Vector mu = without(load(total + x * width), load(term + x * width));

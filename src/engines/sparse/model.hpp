@@ -26,7 +26,7 @@ struct Model : Noise {
   Affinity arcs;
   /// The logarithms of u's ratios in `vertices`, by class of B.
   const float* log_degree_ratios(Vertex u) const {
-    return &log_ratios[vertices.class_a[u] * vertices.classes_b];
+    return &log_ratios[vertices.class_a[u] * std::int64_t{vertices.classes_b}];
   }
   std::vector<float> log_ratios;
 

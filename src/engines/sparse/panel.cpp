@@ -25,7 +25,7 @@ void Panel::assign(std::span<const Vertex> vertices) {
     const int lane = static_cast<int>(vertices_.size()) & (lanes_ - 1);
     if (lane == 0) {
       groups_.push_back({static_cast<std::int32_t>(arcs_.size()), graph_->degree(v)});
-      arcs_.resize(arcs_.size() + graph_->degree(v) * lanes_, absent);
+      arcs_.resize(arcs_.size() + std::int64_t{graph_->degree(v)} * lanes_, absent);
     }
     position_[v] = static_cast<std::int32_t>(vertices_.size());
     first_slot_[v] = groups_.back().offset + lane;

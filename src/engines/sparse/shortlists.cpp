@@ -132,7 +132,7 @@ void Shortlists::nominate(Vertex u, ListSpace& scratch) const {
   const int degree = model.a.degree(u);
   for (std::size_t i = 0, x = 0; x < scratch.inbox_ends.size(); ++x) {
     for (; i < scratch.inbox_ends[x]; ++i) {
-      support(scratch.inbox[i].v, x,
+      support(scratch.inbox[i].v, static_cast<int>(x),
               rough_log(1 + scratch.inbox[i].weight * model.miss_a * model.miss_b));
     }
   }

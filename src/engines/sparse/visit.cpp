@@ -13,9 +13,9 @@ float Premises::least_doubt(const Model& model, Vertex u) const {
 }
 
 Workspace::Workspace(const Model& model)
-    : scratch(1,
-              scratch_size(model.a.degree(model.batches[0][0]), model.everyone.groups()[0].degree)),
-      messages(1, std::ssize(model.everyone.arcs())),
+    : scratch(1, static_cast<int>(scratch_size(model.a.degree(model.batches[0][0]),
+                                               model.everyone.groups()[0].degree))),
+      messages(1, static_cast<int>(model.everyone.arcs().size())),
       field(1, model.b.size()) {}
 
 void weigh(const Model& model, const Premises& premises, Vertex u, const Panel& panel,

@@ -60,7 +60,7 @@ def pairs() -> None:
 def beside_peers() -> None:
     """A default run beside both peers, on as many cores."""
     row("pair", "matcher", "right", "common edges", "s", "times corrmatch's")
-    for name in ("celegans-herm-lr", "highschool-90", "voles-90", "larva-subset-lr", "yeast-15"):
+    for name in ("celegans-herm-lr", "highschool-90", "voles-90", "larva-subset-lr"):
         runs = {"corrmatch": match(real_pair(name), "--threads", CORES)}
         runs |= {who: peer(who, real_pair(name), threads=CORES) for who in ("bapg", "graspologic")}
         for who, run in runs.items():

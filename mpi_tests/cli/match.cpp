@@ -69,7 +69,8 @@ TEST_CASE_METHOD(Runs, "outputs are checked before the search") {
 
 TEST_CASE_METHOD(Runs, "processes that MPI cannot join are refused") {
   refuses("SLURM_STEP_NUM_TASKS=4 SLURM_PROCID=0 " + program + easy, "started 4 processes");
-  refuses("PMI_SIZE=4 PMI_RANK=0 " + program + easy, "started 4 processes");
+  refuses("ASAN_OPTIONS=detect_leaks=0 PMI_SIZE=4 PMI_RANK=0 " + program + easy,
+          "started 4 processes");
 }
 
 TEST_CASE_METHOD(Runs, "a shell that srun started can use the program") {

@@ -24,6 +24,8 @@ struct Settings {
   double min_confidence = 0;                  ///< Rows below this are dropped.
   SetsSettings sets{};
   std::optional<double> weight_power{};  ///< Of the weights in the objective. By default ½.
+  std::string objective = "edges";       ///< Or "s3".
+  std::int64_t team = 0;  ///< Ranks that share one candidate. 0: chosen from the input.
 };
 
 /// A named, documented reference to one value.

@@ -2,6 +2,8 @@
 #pragma once
 
 #include "corrmatch/adjacency_matrix.hpp"
+#include "corrmatch/align.hpp"
+#include "corrmatch/attributes.hpp"
 #include "corrmatch/io.hpp"
 #include "corrmatch/match.hpp"
 #include "corrmatch/mpi.hpp"

@@ -76,12 +76,29 @@ struct Names {
   }
 };
 
+/// One thing that is known of each vertex: a text, a number or a vector. `corrmatch/attributes.hpp`
+/// makes them. Attributes of two graphs correspond by name.
+struct Attribute {
+  std::string name;
+  Names texts{};            ///< An empty one is a gap. There are none if it has numbers.
+  Array<double> numbers{};  ///< `width` for each vertex. NaN is a gap.
+  std::int32_t width = 1;
+  /// Whether a match uses it unasked. Those that came in a graph's own file are only carried along.
+  bool evidence = true;
+
+  bool is_text() const { return !texts.empty(); }
+  std::span<const double> numbers_of(Vertex u) const {
+    return {numbers.data() + static_cast<std::size_t>(u) * width, static_cast<std::size_t>(width)};
+  }
+};
+
 struct Graph {
   Adjacency skeleton;         ///< All edges, without direction, weight or type. Symmetric.
   std::vector<Layer> layers;  ///< At least one. A plain graph's layer shares the skeleton's arrays.
   bool directed = false;
   bool weighted = false;
   Names names;  ///< Empty when the vertices are known by number.
+  std::vector<Attribute> attributes{};
 
   Vertex size() const { return skeleton.size(); }
   /// Edges, or arcs if directed, summed over the layers.
@@ -104,6 +121,7 @@ struct EdgeList {
   std::vector<std::string> layer_names{};  ///< Layers of two graphs correspond by name.
   bool directed = false;
   Names names{};
+  std::vector<Attribute> attributes{};
 };
 
 /// What `make_graph` left out.
@@ -114,7 +132,8 @@ struct Dropped {
 
 /// Builds a graph in linear time. Self-loops are dropped. A repeated edge counts once, with the sum
 /// of its weights; without direction, (v, u) repeats (u, v). Throws `InputError` for a vertex out
-/// of range, a weight that is not finite, or more than `max_arcs` arcs.
+/// of range, a weight that is not finite, an attribute that `set_attribute` refuses, or more than
+/// `max_arcs` arcs.
 Graph make_graph(EdgeList list, Dropped* dropped = nullptr);
 
 /// The graph's edges, each once, so that `make_graph(edge_list(g))` equals `g`.

@@ -26,5 +26,7 @@ inline std::unique_ptr<Communicator> from_mpi(MPI_Comm communicator) {
 /// Collective: gives every rank the input of rank 0. Ranks on one node share one copy of large
 /// graphs, rank 0 included, so the input must not be used after the communicator is gone.
 void share_input(Input& input, Communicator& communicator);
+/// The same for the graphs of an alignment.
+void share_input(std::vector<Graph>& graphs, Communicator& communicator);
 
 }  // namespace corrmatch

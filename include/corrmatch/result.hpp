@@ -48,14 +48,24 @@ struct SearchState {
   /// best matchings still count.
   std::int64_t inherited = 0;
   std::vector<Unfinished> unfinished{};
+  /// What the run has learned of the vertex attributes. The candidates were scored with it.
+  std::vector<double> learned{};
 };
 
 /// Why a search ended.
 enum class Ending { solved, exhausted, budget, time_limit, cancelled };
 
+/// What the match learned of one attribute, or of several columns that it took as one vector.
+struct AttributeFit {
+  std::string name;
+  double agreement = 0;  ///< Between partners: 0 is chance, and 1 is always equal.
+  double nats = 0;       ///< The evidence that it gives a true pair, on average. 0: it is ignored.
+};
+
 struct Result {
-  /// One row for each vertex of the smaller graph, less those below `min_confidence`, in the order
-  /// of A. The score is the probability that the row is right.
+  /// One row for each vertex of the smaller graph, in the order of A, less those below
+  /// `min_confidence` and those that `same` leaves no partner. The score is the probability that
+  /// the row is right.
   std::vector<ScoredPair> rows;
   /// For each vertex of the smaller graph, its `Settings::alternatives` likeliest partners.
   std::vector<ScoredPair> alternatives;
@@ -71,6 +81,16 @@ struct Result {
   double seconds_judging = 0;
   std::vector<std::string> notes;  ///< For the user, such as a direction that only one graph had.
   SearchState state;               ///< Filled on rank 0 when `Hooks::keep_state` is set.
+  /// For each vertex of A, and of B, the probability that the other graph lacks it.
+  std::vector<float> absent_a;
+  std::vector<float> absent_b;
+  /// The vertices that `Settings::same` leaves no partner. Of the smaller graph, all that have no
+  /// row for that reason; of the larger, those that fit no vertex of the other.
+  std::vector<Vertex> partnerless_a;
+  std::vector<Vertex> partnerless_b;
+  std::vector<AttributeFit> attributes;
+  /// With `Settings::shared_names`, the pairs of equal names that the edges contradict.
+  std::vector<Pair> doubtful_names;
 };
 
 }  // namespace corrmatch

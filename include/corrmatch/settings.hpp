@@ -26,6 +26,10 @@ struct Settings {
   std::optional<double> weight_power{};  ///< Of the weights in the objective. By default ½.
   std::string objective = "edges";       ///< Or "s3".
   std::int64_t team = 0;  ///< Ranks that share one candidate. 0: chosen from the input.
+  /// The vertex attributes that are evidence. By default, all that are marked as such.
+  std::vector<std::string> attributes{};
+  std::vector<std::string> same{};  ///< Attributes on which partners must agree. A gap fits any.
+  bool shared_names = false;        ///< An equal name is strong evidence, which edges can overrule.
 };
 
 /// A named, documented reference to one value.

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "corrmatch/attributes.hpp"
 #include "corrmatch/error.hpp"
 #include "graph/rows.hpp"
 
@@ -82,6 +83,7 @@ Graph make_graph(EdgeList list, Dropped* dropped) {
                        ? Adjacency{first.offsets, first.targets, {}}
                        : rows_of(list, all_layers, true, true, false);
   graph.names = std::move(list.names);
+  for (Attribute& attribute : list.attributes) set_attribute(graph, std::move(attribute));
   if (dropped != nullptr) {
     dropped->self_loops = std::count_if(list.edges.begin(), list.edges.end(),
                                         [](Edge edge) { return edge.from == edge.to; });
@@ -92,6 +94,7 @@ Graph make_graph(EdgeList list, Dropped* dropped) {
 
 EdgeList edge_list(const Graph& graph) {
   EdgeList list{.vertices = graph.size(), .directed = graph.directed, .names = graph.names};
+  list.attributes = graph.attributes;
   list.edges.reserve(graph.edges());
   for (const Layer& layer : graph.layers) {
     for (Vertex u = 0; u < graph.size(); ++u) {

@@ -16,6 +16,7 @@ void fields(auto& each, CandidateRecord& r) {
 }
 void fields(auto& each, Unfinished& u) { each(u.candidate, u.figures, u.matching, u.draws); }
 void fields(auto& each, Evidence& e) { each(e.name, e.value, e.text); }
+void fields(auto& each, AttributeFit& a) { each(a.name, a.agreement, a.nats); }
 void fields(auto& each, Judgement& j) {
   each(j.verdict, j.rho, j.lost_a, j.lost_b, j.evidence, j.advice, j.rival, j.doubtful_seeds);
 }

@@ -34,11 +34,20 @@ void for_each_array(Graph& graph, const Visit& visit) {
   }
   visit(graph.names.offsets);
   visit(graph.names.text);
+  for (Attribute& attribute : graph.attributes) {
+    visit(attribute.texts.offsets);
+    visit(attribute.texts.text);
+    visit(attribute.numbers);
+  }
 }
 
 void share_shape(Graph& graph, Communicator& communicator) {
   std::size_t layers = graph.layers.size();
-  parallel::broadcast(communicator, graph.directed, graph.weighted, layers);
+  std::size_t attributes = graph.attributes.size();
+  parallel::broadcast(communicator, graph.directed, graph.weighted, layers, attributes);
+  graph.attributes.resize(attributes);
+  for (Attribute& each : graph.attributes)
+    parallel::broadcast(communicator, each.name, each.width, each.evidence);
   graph.layers.resize(layers);
   for (Layer& layer : graph.layers) broadcast_sequence(communicator, layer.name);
 }
@@ -82,6 +91,14 @@ void share_input(Input& input, Communicator& communicator) {
   broadcast_sequence(communicator, input.seeds);
   broadcast_sequence(communicator, input.similarity);
   broadcast_sequence(communicator, input.start);
+}
+
+void share_input(std::vector<Graph>& graphs, Communicator& communicator) {
+  if (communicator.size() == 1) return;
+  std::size_t count = graphs.size();
+  parallel::broadcast(communicator, count);
+  graphs.resize(count);
+  for (Graph& graph : graphs) share_graph(graph, communicator);
 }
 
 }  // namespace corrmatch

@@ -33,8 +33,12 @@ void check_compatible(const Header& stored, const Header& now, const std::filesy
   for (const Setting& setting : describe(any)) {
     const bool is_run = now.kind == Kind::run;
     if (is_run ? !setting.shapes_candidates : setting.name == "threads") continue;
-    compare((is_run ? "--" : "") + setting.name, value(stored.settings, setting.name),
-            value(now.settings, setting.name));
+    if (!now.settings.contains(setting.name) && !stored.settings.contains(setting.name)) continue;
+    // A setting that is newer than the store had its default.
+    const std::string was = stored.settings.contains(setting.name)
+                                ? stored.settings.at(setting.name)
+                                : io::setting_text(setting.target).value_or("not set");
+    compare((is_run ? "--" : "") + setting.name, was, value(now.settings, setting.name));
   }
   if (differences.empty()) return;
   throw InputError(path,

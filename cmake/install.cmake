@@ -32,6 +32,7 @@ install(FILES ${man_page} DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES CHANGELOG.md CITATION.cff TYPE DOC)
 install(FILES LICENSE TYPE DOC RENAME copyright)
 install(FILES third_party/chart.js/LICENSE.md TYPE DOC RENAME copyright.chart.js)
+install(FILES third_party/cytoscape/LICENSE TYPE DOC RENAME copyright.cytoscape)
 install(DIRECTORY docs examples job_scripts TYPE DOC USE_SOURCE_PERMISSIONS PATTERN *.in EXCLUDE)
 
 if(PROJECT_IS_TOP_LEVEL)

@@ -1,5 +1,5 @@
-# The report's script, style and plotting library become strings in the program.
-# Chart.js is in the repository because conda-forge and clusters' modules have none.
+# The report's script, style and drawing libraries become strings in the program.
+# Those are in the repository because conda-forge and clusters' modules have none.
 set(CORRMATCH_CHART_JS "" CACHE FILEPATH "Another Chart.js 3 or 4 as one file, to embed in reports")
 if(NOT CORRMATCH_CHART_JS)
   set(CORRMATCH_CHART_JS ${PROJECT_SOURCE_DIR}/third_party/chart.js/chart.min.js)
@@ -24,6 +24,8 @@ endfunction()
 
 set(report_sources ${PROJECT_SOURCE_DIR}/src/report)
 corrmatch_embed(chart_js ${CORRMATCH_CHART_JS})
+corrmatch_embed(cytoscape ${PROJECT_SOURCE_DIR}/third_party/cytoscape/cytoscape.min.js)
 corrmatch_embed(style ${report_sources}/report.css)
-corrmatch_embed(script ${report_sources}/report.js ${report_sources}/run.js
-                ${report_sources}/study.js)
+file(GLOB report_scripts CONFIGURE_DEPENDS ${report_sources}/*.js)
+list(REMOVE_ITEM report_scripts ${report_sources}/report.js)
+corrmatch_embed(script ${report_sources}/report.js ${report_scripts})  # The others use its names.

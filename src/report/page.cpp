@@ -1,13 +1,13 @@
-// Turns stores into the data that run.js and study.js draw. Long lists are reduced here, so that a
-// page stays small however large the run was.
+// Turns answers and stores into the data that the scripts draw. Long lists are reduced here, so
+// that a page stays small however large the run was.
 #include "report/page.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
-#include <numeric>
 
+#include "io/excerpt.hpp"
 #include "store/files.hpp"
 #include "study/study_store.hpp"
 #include "study/table.hpp"
@@ -18,8 +18,6 @@ namespace {
 using Json = nlohmann::json;
 
 constexpr std::size_t most_points = 4000;  // Several for each pixel across.
-constexpr std::size_t confidence_bins = 20;
-constexpr std::size_t rows_listed = 50;
 
 Json overlaps(const std::vector<CandidateRecord>& candidates) {
   Json points = Json::array();
@@ -34,42 +32,49 @@ Json overlaps(const std::vector<CandidateRecord>& candidates) {
   return points;
 }
 
-std::vector<double> load(const store::StoredRun& run) {
-  std::vector<double> seconds(run.ranks);
-  for (const CandidateRecord& candidate : run.state.candidates) {
+void add_search(Json& data, const SearchState& state, std::int64_t ranks) {
+  std::vector<double> seconds(ranks);
+  for (const CandidateRecord& candidate : state.candidates) {
     if (candidate.rank >= std::ssize(seconds)) seconds.resize(candidate.rank + 1);
     seconds[candidate.rank] += candidate.seconds;
   }
-  return seconds;
+  data["load"] = seconds;
+  data["candidates"] = overlaps(state.candidates);
+  data["candidate_count"] = state.candidates.size();
 }
 
-void add_confidences(Json& data, const store::StoredMatch& match) {
-  std::vector<std::int64_t> bins(confidence_bins);
-  for (const store::NamedRow& row : match.rows) {
-    ++bins[std::min(static_cast<std::size_t>(row.confidence * confidence_bins),
-                    confidence_bins - 1)];
-  }
-  data["confidences"] = bins;
-
-  std::vector<std::size_t> order(match.rows.size());
-  std::iota(order.begin(), order.end(), 0);
-  const std::size_t listed = std::min(rows_listed, order.size());
-  std::ranges::partial_sort(order, order.begin() + listed, {}, [&](std::size_t row) {
-    return std::pair(match.rows[row].confidence, row);
-  });
-  Json& least_sure = data["least_sure"] = Json::array();
-  for (const std::size_t row : std::span(order).first(listed)) {
-    least_sure.push_back(
-        {match.rows[row].name_a, match.rows[row].name_b, match.rows[row].confidence});
-  }
+/// What answer.js draws. A text that is not JSON throws `Json::exception`.
+void add_answer(Json& data, const std::string& summary, const std::string& report,
+                const std::string& excerpt) {
+  data["summary"] = summary;
+  data["report"] = Json::parse(report);
+  data["verdict"] = data["report"].at("verdict");
+  data["excerpt"] = Json::parse(excerpt);
 }
 
-Json aligned(const store::StoredMatch& match) {
-  const store::Aligned& corner = match.aligned;
+/// For a store of version 0.1, which kept no neighbours.
+std::string excerpt_without_edges(const std::vector<store::NamedRow>& rows) {
+  const auto side = [&](std::string store::NamedRow::*name) {
+    std::vector<std::uint64_t> offsets{0};
+    std::vector<char> text;
+    for (const store::NamedRow& row : rows) {
+      text.insert(text.end(), (row.*name).begin(), (row.*name).end());
+      offsets.push_back(text.size());
+    }
+    return make_graph({.vertices = static_cast<Vertex>(rows.size()),
+                       .names = {std::move(offsets), std::move(text)}});
+  };
+  Result result;
+  for (Vertex u = 0; u < std::ssize(rows); ++u) result.rows.push_back({u, u, rows[u].confidence});
+  return io::excerpt_json({side(&store::NamedRow::name_a), side(&store::NamedRow::name_b)}, result);
+}
+
+template <class NameA, class NameB>
+Json corner_data(const store::Aligned& corner, const NameA& name_a, const NameB& name_b) {
   Json data{{"names_a", Json::array()}, {"names_b", Json::array()}, {"edges", Json::array()}};
   for (const auto row : corner.rows) {
-    data["names_a"].push_back(match.rows[row].name_a);
-    data["names_b"].push_back(match.rows[row].name_b);
+    data["names_a"].push_back(name_a(row));
+    data["names_b"].push_back(name_b(row));
   }
   for (const auto [from, to, in] : corner.edges) data["edges"].push_back({from, to, in});
   return data;
@@ -82,18 +87,18 @@ Json basics(std::string_view kind, const store::Header& header) {
 Json run_data(const std::string& path) {
   const store::StoredRun run = store::read_run(path);
   Json data = basics("run", run.header);
-  data["candidates"] = overlaps(run.state.candidates);
-  data["candidate_count"] = run.state.candidates.size();
-  data["load"] = load(run);
+  add_search(data, run.state, run.ranks);
   if (!run.match) {
     data["verdict"] = "unfinished";
     data["summary"] = "This is a checkpoint. The same command with --resume continues it.";
     return data;
   }
-  data["verdict"] = run.match->verdict;
-  data["summary"] = run.match->summary_text;
-  data["aligned"] = aligned(*run.match);
-  add_confidences(data, *run.match);
+  const store::StoredMatch& match = *run.match;
+  data["without_edges"] = true;
+  add_answer(data, match.summary_text, match.summary_json, excerpt_without_edges(match.rows));
+  data["aligned"] = corner_data(
+      match.aligned, [&](auto row) { return match.rows[row].name_a; },
+      [&](auto row) { return match.rows[row].name_b; });
   return data;
 }
 
@@ -148,16 +153,7 @@ std::string script_safe(const Json& data) {
   return safe;
 }
 
-}  // namespace
-
-std::string page(const std::vector<std::string>& stores, std::string_view chart_js) {
-  Json data;
-  if (store::kind_of(stores.front()) == store::Kind::study) {
-    data = study_data(stores);
-  } else {
-    data = stores.size() == 1 ? run_data(stores.front()) : scaling_data(stores);
-  }
-  data["stores"] = stores;
+std::string html(const Json& data, std::string_view chart_js) {
   return fmt::format(R"(<!DOCTYPE html>
 <html lang="en">
 <head>
@@ -169,11 +165,43 @@ std::string page(const std::vector<std::string>& stores, std::string_view chart_
 <script id="data" type="application/json">{}</script>
 <script>{}</script>
 <script>{}</script>
+<script>{}</script>
 </head>
 <body><noscript>This report is drawn by JavaScript.</noscript></body>
 </html>
 )",
-                     embedded_style(), script_safe(data), chart_js, embedded_script());
+                     embedded_style(), script_safe(data), chart_js,
+                     data.contains("excerpt") ? embedded_cytoscape() : "", embedded_script());
+}
+
+}  // namespace
+
+std::string page(const std::vector<std::string>& stores, std::string_view chart_js) {
+  Json data;
+  try {
+    if (store::kind_of(stores.front()) == store::Kind::study) {
+      data = study_data(stores);
+    } else {
+      data = stores.size() == 1 ? run_data(stores.front()) : scaling_data(stores);
+    }
+  } catch (const Json::exception&) {
+    throw InputError(stores.front(), "its summary is damaged");
+  }
+  data["stores"] = stores;
+  return html(data, chart_js);
+}
+
+std::string page(const io::Summary& summary) {
+  const Input& input = summary.input;
+  const Result& result = summary.result;
+  Json data = basics("run", store::make_header(store::Kind::run, summary.settings));
+  if (!result.state.candidates.empty()) add_search(data, result.state, summary.ranks);
+  add_answer(data, summary_text(summary), summary_json(summary), io::excerpt_json(input, result));
+  data["aligned"] = corner_data(
+      store::aligned_corner(input, result.rows),
+      [&](auto row) { return input.a.name(result.rows[row].a); },
+      [&](auto row) { return input.b.name(result.rows[row].b); });
+  return html(data, embedded_chart_js());
 }
 
 }  // namespace corrmatch::report

@@ -13,6 +13,13 @@ function add(parent, tag, text = '', className = '') {
   return element;
 }
 
+function addButton(parent, text, action) {
+  const button = add(parent, 'button', text);
+  button.type = 'button';
+  button.addEventListener('click', action);
+  return button;
+}
+
 const count = (value) => value.toLocaleString('en-US');
 const short = (value) => count(Number(value.toPrecision(3)));
 const distinct = (values) => [...new Set(values)];
@@ -67,10 +74,10 @@ const legendLabels = {
     Chart.defaults.plugins.legend.labels.generateLabels(chart).map((item) => ({ ...item, lineWidth: 0 })),
 };
 
-function addFigure({ title, caption, type = 'scatter', labels, datasets, x, y, tooltip, plugins, wide }) {
-  const figures = document.querySelector('.figures') ?? add(document.body, 'div', '', 'figures');
+function addFigure({ title, caption, type = 'scatter', labels, datasets, x, y, tooltip, plugins, wide, parent = document.body }) {
+  const figures = parent.querySelector(':scope > .figures') ?? add(parent, 'div', '', 'figures');
   const figure = add(figures, 'figure', '', wide ? 'wide' : '');
-  figure.id = `figure-${figures.children.length}`;
+  figure.id = `figure-${document.querySelectorAll('figure').length}`;
   add(figure, 'h2', title);
   const canvas = add(add(figure, 'div', '', 'plot'), 'canvas');
   canvas.setAttribute('role', 'img');
@@ -108,7 +115,7 @@ document.addEventListener('DOMContentLoaded', () => {
   // The page is laid out first, so that each chart is drawn once, at its final size.
   const charts = pages[data.kind](data);
   if (data.settings) addTable('Settings', ['name', 'value'], Object.entries(data.settings));
-  add(document.body, 'footer', `corrmatch ${data.version}, from ${data.stores.join(', ')}`);
+  add(document.body, 'footer', `corrmatch ${data.version}${data.stores ? `, from ${data.stores.join(', ')}` : ''}`);
   for (const draw of charts) draw();
-  document.body.dataset.charts = charts.length;
+  document.body.dataset.charts = document.querySelectorAll('figure').length;
 });

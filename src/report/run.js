@@ -1,6 +1,6 @@
 // The pages of one run, and of the scaling of several.
 
-function overlapFigure({ candidates, candidate_count: total }) {
+function overlapFigure({ candidates, candidate_count: total }, parent) {
   let best = 0;
   const record = candidates.map(({ x, y }) => {
     best = Math.max(best, y);
@@ -10,24 +10,12 @@ function overlapFigure({ candidates, candidate_count: total }) {
     series(engine, points, palette[i % palette.length], { pointRadius: total > 300 ? 1.5 : 4, borderWidth: 0 }));
   const thinned = candidates.length < total ? ' Each point is the best of a run of neighbours.' : '';
   return addFigure({
+    parent,
     title: 'Overlap by candidate',
     caption: `${count(total)} in all. One that its engine dropped early has overlap 0.${thinned}`,
     datasets: [...engines, guide('best so far', record, grey, { stepped: 'before' })],
     x: axis('candidate', { min: 0, suggestedMax: 1, ticks: { precision: 0 } }),
     y: axis('common edges', { beginAtZero: true, grace: '5%' }),
-  });
-}
-
-function confidenceFigure({ confidences }) {
-  const width = 1 / confidences.length;
-  return addFigure({
-    title: 'Confidence',
-    caption: 'The rows of the match, by the probability that they are right.',
-    type: 'bar',
-    labels: confidences.map((_, i) => `${(i * width).toFixed(2)}–${((i + 1) * width).toFixed(2)}`),
-    datasets: [series('rows', confidences, palette[0], { borderWidth: 0 })],
-    x: axis('confidence', { type: 'category', grid: { display: false } }),
-    y: axis('rows', { ticks: { precision: 0 } }),
   });
 }
 
@@ -52,8 +40,9 @@ function alignedFigure({ aligned }) {
   });
 }
 
-function loadFigure({ load }) {
+function loadFigure({ load }, parent) {
   return addFigure({
+    parent,
     title: 'Load of each rank',
     caption: 'Time spent on the candidates that count, summed over all launches.',
     type: 'bar',
@@ -65,16 +54,14 @@ function loadFigure({ load }) {
 }
 
 pages.run = (data) => {
-  add(document.body, 'h1', `Verdict: ${data.verdict}`, data.verdict);
-  add(document.body, 'pre', data.summary);
-  const charts = [overlapFigure(data)];
-  if (data.confidences) charts.push(confidenceFigure(data), alignedFigure(data));
-  charts.push(loadFigure(data));
-  if (data.least_sure) {
-    addTable('The least sure rows', ['a', 'b', 'confidence'],
-      data.least_sure.map(([a, b, confidence]) => [a, b, confidence.toFixed(3)]));
+  if (!data.excerpt) {
+    add(document.body, 'h1', 'The search is unfinished', 'unfinished');
+    add(document.body, 'p', data.summary);
+    return [overlapFigure(data), loadFigure(data)];
   }
-  return charts;
+  const steps = [...addAnswer(data), alignedFigure(data)];
+  const folded = addSearch(data);
+  return data.candidates ? [...steps, overlapFigure(data, folded), loadFigure(data, folded)] : steps;
 };
 
 pages.scaling = (data) => {

@@ -16,9 +16,11 @@ dependencies:
   - eigen
   - fmt
   - hdf5
+  - libarchive
   - libboost-devel
   - libhwy
   - libopenblas=*=*openmp*
+  - libutf8proc
   - nlohmann_json
   - openblas
   - openmpi

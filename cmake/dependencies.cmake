@@ -23,6 +23,9 @@ find_package(tomlplusplus REQUIRED)
 find_package(pugixml REQUIRED)
 find_package(Iconv REQUIRED)
 find_package(ZLIB REQUIRED)
+find_package(LibArchive 3.4 REQUIRED)
+find_library(UTF8PROC_LIBRARY utf8proc REQUIRED)
+find_path(UTF8PROC_INCLUDE_DIR utf8proc.h REQUIRED)
 find_path(UTFCPP_INCLUDE_DIR utf8.h PATH_SUFFIXES utf8cpp REQUIRED)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 pkg_check_modules(openblas REQUIRED IMPORTED_TARGET openblas)
@@ -31,11 +34,11 @@ pkg_check_modules(hwy REQUIRED IMPORTED_TARGET libhwy)
 add_library(corrmatch_private INTERFACE)
 target_include_directories(corrmatch_private INTERFACE ${PROJECT_SOURCE_DIR}/src)
 target_include_directories(corrmatch_private SYSTEM INTERFACE
-  ${UTFCPP_INCLUDE_DIR} ${XXHASH_INCLUDE_DIR})
+  ${UTFCPP_INCLUDE_DIR} ${UTF8PROC_INCLUDE_DIR} ${XXHASH_INCLUDE_DIR})
 target_link_libraries(corrmatch_private INTERFACE
   MPI::MPI_CXX OpenMP::OpenMP_CXX Eigen3::Eigen HDF5::HDF5 Boost::headers fmt::fmt
   nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus pugixml::pugixml PkgConfig::openblas
-  PkgConfig::hwy Iconv::Iconv ZLIB::ZLIB)
+  PkgConfig::hwy Iconv::Iconv ZLIB::ZLIB LibArchive::LibArchive ${UTF8PROC_LIBRARY})
 target_compile_definitions(corrmatch_private INTERFACE
   EIGEN_DONT_PARALLELIZE
   # Kernels are built for AVX2, AVX-512, NEON and the baseline. They keep vectors in arrays and take

@@ -17,17 +17,6 @@ using namespace std::string_literals;
 
 namespace {
 
-void check(std::initializer_list<Case> cases) {
-  for (const Case& each : cases) {
-    INFO(each.file << " holds:\n" << each.text);
-    CHECK(outcome(each) == each.expected);
-  }
-}
-
-std::string npy(const std::string& header, const std::string& data) {
-  return "\x93NUMPY\1\0"s + static_cast<char>(header.size()) + '\0' + header + data;
-}
-
 std::string graphml(const std::string& inside) { return "<graphml>" + inside + "</graphml>"; }
 
 std::string repeated(const std::string& text, int times) {
@@ -198,8 +187,7 @@ TEST_CASE("A doubtful table is refused, with the line and the cause") {
       {"g", "x\ty\t1,234\n", "g:1: the comma in the weight '1,234' may", {.weighted = true}},
       {"g", repeated("0 1 0 0 1 0 0 1\n", 3), "g:1: these rows of numbers look like a matrix"},
       {"g", "a pp b\nb pp c\nc pp d\nd pp e\ne pp f\n", "g:1: the second column looks like"},
-      {"g", "PK\3\4\0\0"s, "g:1: this is not UTF-8 text"},
-      {"g", "{\"nodes\": []}", "g: the format 'JSON' is not read"},
+      {"g", "x y\n\3\4\0\0"s, "g:2: this is not UTF-8 text"},
       {"g", "digraph G {\n a -> b\n}", "g: the format 'DOT' is not read"},
   });
 }
@@ -302,8 +290,8 @@ TEST_CASE("Tables of pairs") {
     CHECK(pairs_of(text) == "y=2:1 x=1:1 ");
   }
   CHECK(pairs_of("#z\t3\nAnn Lee\t4\n") == "#z=3:1 Ann Lee=4:1 ");
-  CHECK(pairs_of("x 1\nw 2\n") == "p:2: 'w' is not a vertex of A");
-  CHECK(pairs_of("7 1\n") == "p:1: '7' is not a vertex of A");
+  CHECK(pairs_of("x 1\nw 2\n").starts_with("p:2: 'w' is not a vertex of A"));
+  CHECK(pairs_of("7 1\n").starts_with("p:1: '7' is not a vertex of A"));
   CHECK(pairs_of("x 1\n\ny 1\n") == "p:3: vertex '1' of B is used twice, first on line 1");
   CHECK(pairs_of("x 1\ny\n") == "p:2: expected two names, and found 'y'");
   CHECK(pairs_of("x 1 .25\ny 2\n", io::PairKind::match) == "x=1:0.25 y=2:1 ");

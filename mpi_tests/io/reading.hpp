@@ -6,6 +6,7 @@
 #include <string>
 
 #include "io/formats/formats.hpp"
+#include "support/catch.hpp"
 
 namespace corrmatch::test {
 
@@ -45,6 +46,17 @@ inline std::string outcome(const Case& given) {
   } catch (const InputError& error) {
     return std::string(error.what()).substr(0, std::string_view(given.expected).size());
   }
+}
+
+inline void check(std::initializer_list<Case> cases) {
+  for (const Case& each : cases) {
+    INFO(each.file << " holds:\n" << each.text);
+    CHECK(outcome(each) == each.expected);
+  }
+}
+
+inline std::string npy(const std::string& header, const std::string& data) {
+  return std::string("\x93NUMPY\1\0", 8) + static_cast<char>(header.size()) + '\0' + header + data;
 }
 
 }  // namespace corrmatch::test

@@ -5,14 +5,17 @@
 #include <fmt/format.h>
 
 #include <array>
-#include <numeric>
+#include <functional>
 
+#include "io/spelling.hpp"
 #include "io/table.hpp"
 
 namespace corrmatch::io {
 namespace {
 
 constexpr std::size_t batch_rows = 64;
+constexpr std::string_view header_advice =
+    ". If this row is a header, give --header, or name the columns a and b";
 
 struct Side {
   const NameTable& names;
@@ -29,6 +32,18 @@ Vertex find_guarded(const NameTable& names, std::string_view field) {
   std::string name;
   for (std::size_t i = 2; i + 1 < field.size(); i += field[i] == '"' ? 2 : 1) name += field[i];
   return names.find(name);
+}
+
+/// Why a name is unknown.
+std::string unknown_name(const Side& side, std::string_view name) {
+  std::string cause = fmt::format("{} is not a vertex of {}", cite(name), side.graph);
+  const std::string usual = usual_spelling(name).value_or(std::string(name));
+  for (Vertex u = 0; u < side.names.size(); ++u) {
+    if (side.names[u] != usual && usual_spelling(side.names[u]) != usual) continue;
+    return fmt::format("{}, which spells it {}{}", cause, cite(side.names[u]),
+                       to_integer(usual) ? "" : ", in another form of Unicode");
+  }
+  return cause;
 }
 
 void check_one_to_one(const Text& text, std::span<const ScoredPair> pairs,
@@ -96,47 +111,55 @@ Rows pair_rows(const Text& text, const NameTable& a, const NameTable& b) {
 
 /// The table, past a title and a header if it has them.
 Table open_pairs(const Text& text, const NameTable& a, const NameTable& b,
-                 std::optional<bool> header) {
+                 std::optional<bool> header, bool skip_unknown) {
   const Rows start = pair_rows(text, a, b);
   Rows row = start;
   for (int i = 0; i < top_rows && row.next() && !is_pair(row, a, b); ++i) {
-    if (const auto ends = Header(row).ends()) return {row, Header(row), ends->first, ends->second};
+    const auto ends = Header(row).ends();
+    if (!ends) continue;
+    const bool has_vertex = a.find(row[0]) != no_vertex || b.find(row[1]) != no_vertex;
+    if (!has_vertex || !ends->serial || ends->stem.empty())
+      return {row, Header(row), ends->first, ends->second};
   }
   row = start;
   while (row.next() && row.doubtful() && !is_pair(row, a, b)) continue;
   if (row.size() == 0 || is_pair(row, a, b)) return {start, {}};
   if (header.value_or(false)) return {row, Header(row)};
-  if (!header && !is_numeric(row[0]) && a.find(row[0]) == no_vertex &&
-      b.find(row[1]) == no_vertex) {
-    row.fail(cite(row[0]) +
-             " is not a vertex of A. If this row is a header, give --header, or "
-             "name the columns a and b");
-  }
+  // Among rows that are passed over, a header is one more, unless it has a word for the score.
+  if (skip_unknown && row.size() > 2 && !is_numeric(row[2])) return {row, Header(row)};
   return {start, {}};
 }
 
 }  // namespace
 
-std::vector<ScoredPair> PairReader::parse(const Text& text, PairKind kind) const {
-  Table table = open_pairs(text, a_, b_, header_);
+std::vector<ScoredPair> PairReader::parse(const Text& text, PairKind kind,
+                                          std::vector<std::string>* notes) const {
+  Table table = open_pairs(text, a_, b_, header_, skip_unknown_);
   const std::size_t score = table.header.find("confidence score similarity probability weight")
                                 .value_or(std::max(table.first, table.second) + 1);
   std::array<Side, 2> sides{{{a_, "A", table.first}, {b_, "B", table.second}}};
   std::vector<ScoredPair> pairs;
   std::vector<const char*> lines;
   std::size_t waiting = 0;
+  std::int64_t unknown = 0;
+  std::string_view first_unknown;
+  std::string cause;
+  const auto is_known = [](const ScoredPair& pair) {
+    return pair.a != no_vertex && pair.b != no_vertex;
+  };
   const auto flush = [&] {
     for (Side& side : sides) side.names.find(std::span(side.fields).first(waiting), side.numbers);
     for (std::size_t i = 0, at = pairs.size() - waiting; i < waiting; ++i, ++at) {
       for (Side& side : sides) {
         Vertex& number = side.numbers[i];
         if (number == no_vertex) number = find_guarded(side.names, side.fields[i]);
-        if (number != no_vertex) continue;
-        text.fail({lines[at], 0},
-                  fmt::format("{} is not a vertex of {}", cite(side.fields[i]), side.graph));
+        if (number != no_vertex || !cause.empty()) continue;
+        first_unknown = {lines[at], 0};
+        cause = unknown_name(side, side.fields[i]);
       }
       pairs[at].a = sides[0].numbers[i];
       pairs[at].b = sides[1].numbers[i];
+      unknown += is_known(pairs[at]) ? 0 : 1;
     }
     waiting = 0;
   };
@@ -146,11 +169,37 @@ std::vector<ScoredPair> PairReader::parse(const Text& text, PairKind kind) const
       side.fields[waiting] = row[side.column];
       if (row[side.column].empty()) row.fail("expected two names, and found " + cite(row.line()));
     }
+    if (pairs.empty() && !header_ && table.header.names.empty() && kind != PairKind::known &&
+        !row[score].empty() && !is_numeric(row[score]) && !is_pair(row, a_, b_)) {
+      row.fail(unknown_name(sides[0], row[0]) + std::string(header_advice));
+    }
     pairs.push_back({.score = score_of(row, score, kind)});
     lines.push_back(row.line().data());
     if (++waiting == batch_rows) flush();
   }
   flush();
+  if (unknown > 0 && (!skip_unknown_ || unknown == std::ssize(pairs))) {
+    const bool may_be_header = !header_ && table.header.names.empty() &&
+                               first_unknown.data() == lines.front() &&
+                               pairs.front().a == no_vertex && pairs.front().b == no_vertex;
+    text.fail(first_unknown,
+              fmt::format("{}. Rows with a name that its graph lacks: {} of {}{}{}", cause, unknown,
+                          pairs.size(),
+                          unknown < std::ssize(pairs) ? ", which --skip-unknown leaves out" : "",
+                          may_be_header ? header_advice : ""));
+  }
+  if (unknown > 0) {
+    for (std::size_t i = 0; i < pairs.size(); ++i) {
+      if (!is_known(pairs[i])) lines[i] = nullptr;
+    }
+    std::erase(lines, nullptr);
+    std::erase_if(pairs, std::not_fn(is_known));
+    if (notes != nullptr) {
+      notes->push_back(
+          fmt::format("{}: rows skipped for a name that its graph lacks: {}. On line {}, {}",
+                      text.file(), unknown, text.line_of(first_unknown), cause));
+    }
+  }
   if (kind == PairKind::similarity) {
     check_distinct(text, pairs, lines, sides[0], sides[1]);
   } else {
@@ -160,8 +209,9 @@ std::vector<ScoredPair> PairReader::parse(const Text& text, PairKind kind) const
   return pairs;
 }
 
-std::vector<ScoredPair> PairReader::read(const std::filesystem::path& path, PairKind kind) const {
-  return parse(Text(display_name(path), read_bytes(path)), kind);
+std::vector<ScoredPair> PairReader::read(const std::filesystem::path& path, PairKind kind,
+                                         std::vector<std::string>* notes) const {
+  return parse(Text(display_name(path), read_bytes(path)), kind, notes);
 }
 
 Matching to_matching(std::span<const ScoredPair> pairs, Vertex size_a) {

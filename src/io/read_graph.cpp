@@ -5,6 +5,7 @@
 #include <array>
 
 #include "io/formats/formats.hpp"
+#include "io/spelling.hpp"
 #include "io/table.hpp"
 
 namespace corrmatch {
@@ -17,11 +18,12 @@ struct Format {
   void (*parse)(const Text&, Draft&);
 };
 
-constexpr std::array<Format, 10> formats{{{"adjlist", "adjlist", parse_adjacency_list},
+constexpr std::array<Format, 11> formats{{{"adjlist", "adjlist", parse_adjacency_list},
                                           {"matrix", "", parse_matrix},
                                           {"mtx", "mtx", parse_matrix_market},
                                           {"graphml", "graphml", parse_graphml},
                                           {"gml", "gml", parse_gml},
+                                          {"json", "json cyjs", parse_node_link},
                                           {"pajek", "paj", parse_pajek},
                                           {"metis", "graph metis", parse_metis},
                                           {"leda", "gw lgr", parse_leda},
@@ -29,7 +31,8 @@ constexpr std::array<Format, 10> formats{{{"adjlist", "adjlist", parse_adjacency
                                           {"graph6", "g6 s6 d6", parse_graph6}}};
 constexpr std::string_view edge_lists = "edges csv tsv snap konect";
 constexpr std::string_view all_names =
-    "edges, matrix, adjlist, npy, mtx, graphml, gml, pajek, metis, leda, sif, graph6 and hdf5";
+    "edges, matrix, adjlist, npy, npz, mtx, graphml, gml, json, pajek, metis, leda, sif, graph6 "
+    "and hdf5";
 
 /// What the first words of the text say that it is, or "".
 std::string_view format_in_text(const Text& text) {
@@ -62,8 +65,9 @@ std::string_view format_in_text(const Text& text) {
   }
   if (first == "{" || first == "[" || first.starts_with("{\"") || first.starts_with("[{") ||
       first.starts_with("[[")) {
-    return "JSON";
+    return "json";
   }
+  if (is_multiline_adjacency_list(text)) return "adjlist";
   while (rest.starts_with("c ") || rest.starts_with("c\n")) take_line(rest);
   if (take_word(rest) == "p" && is_among(take_word(rest), "edge col sp max") &&
       to_integer(take_word(rest)) && to_integer(take_word(rest))) {
@@ -84,8 +88,7 @@ std::string parse_text(const Text& text, Draft& draft) {
   const std::string extension = extension_of(text.file());
   std::string name = lower(options.format);
   if (name.empty()) name = format_in_text(text);
-  if (name.empty() && is_among(extension, "dot gv json dl lgl gdf gexf vna nwb tlp"))
-    name = extension;
+  if (name.empty() && is_among(extension, "dot gv dl lgl gdf gexf vna nwb tlp")) name = extension;
   for (const Format& format : formats) {
     if (name.empty() ? is_among(extension, format.extensions) : name == format.name) {
       format.parse(text, draft);
@@ -104,20 +107,51 @@ std::string parse_text(const Text& text, Draft& draft) {
   return parse_edge_list(rows, draft);
 }
 
+GraphFile finish(Draft& draft, const std::string& format) {
+  if (draft.graphs == 1) draft.choose_graph(1);
+  GraphFile result = std::move(draft).finish(format);
+  if (std::string note = note_on_spellings(result.graph.names); !note.empty()) {
+    result.notes.push_back(std::move(note));
+  }
+  return result;
+}
+
+GraphFile parse_member(Member member, const ReadOptions& options) {
+  Draft draft(member.file, options);
+  std::string format = "npy";
+  if (is_among(options.format, "npy npz") || member.bytes.starts_with("\x93NUMPY")) {
+    parse_npy(std::exchange(member.bytes, {}), draft);
+  } else if (member.bytes.starts_with("\x89HDF")) {
+    throw InputError(member.file,
+                     "HDF5 is read from an unpacked file named .h5, or with --format hdf5");
+  } else {
+    format = parse_text(Text(member.file, std::move(member.bytes)), draft);
+  }
+  return finish(draft, format);
+}
+
 }  // namespace
 
 GraphFile parse_graph(const std::string& file, std::string bytes, const ReadOptions& options) {
-  Draft draft(file, options);
-  std::string format = "npy";
-  if (options.format == format || bytes.starts_with("\x93NUMPY")) {
-    parse_npy(std::exchange(bytes, {}), draft);
-  } else if (bytes.starts_with("\x89HDF")) {
-    throw InputError(file, "HDF5 is read from an unzipped file named .h5, or with --format hdf5");
-  } else {
-    format = parse_text(Text(file, std::move(bytes)), draft);
+  std::vector<Member> members = unpack(file, std::move(bytes));
+  if (is_sparse_npz(members)) {
+    Draft draft(file, options);
+    parse_sparse_npz(std::exchange(members, {}), draft);
+    return finish(draft, "npz");
   }
-  if (draft.graphs == 1) draft.choose_graph(1);
-  return std::move(draft).finish(format);
+  const auto count = std::ssize(members);
+  Member member = choose_member(file, std::move(members), options.graph,
+                                "Choose one by its number, with --graph");
+  if (count == 1) return parse_member(std::move(member), options);
+  const std::string name = member.file.substr(file.size() + 1);
+  ReadOptions inner = options;
+  inner.graph.reset();
+  GraphFile result = parse_member(std::move(member), inner);
+  result.graphs = count;
+  result.notes.insert(
+      result.notes.begin(),
+      fmt::format("the archive holds {} files, and {} was read", count, cite(name)));
+  return result;
 }
 
 }  // namespace io
@@ -125,7 +159,7 @@ GraphFile parse_graph(const std::string& file, std::string bytes, const ReadOpti
 GraphFile read_graph(const std::filesystem::path& path, const ReadOptions& options) {
   const std::string format = options.format.empty() ? io::extension_of(path) : options.format;
   if (io::is_among(format, "h5 hdf5")) return io::load_hdf5(path, options);
-  return io::parse_graph(io::display_name(path), io::read_bytes(path), options);
+  return io::parse_graph(io::display_name(path), io::read_packed(path), options);
 }
 
 }  // namespace corrmatch

@@ -1,48 +1,15 @@
 #include "io/table.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
-#include <array>
 #include <limits>
 
 namespace corrmatch::io {
 namespace {
 
-using Words = std::pair<std::string_view, std::string_view>;
-
-/// The documented names of the two vertex columns.
-constexpr std::array<Words, 13> end_names{{
-    {"source sourceid sourcenode sourcename src",
-     "target targetid targetnode targetname dst dest "
-     "destination tgt trg"},
-    {"from fromid fromnode fromnodeid", "to toid tonode tonodeid"},
-    {"node1", "node2"},
-    {"nodea", "nodeb"},
-    {"vertex1", "vertex2"},
-    {"id1", "id2"},
-    {"v1", "v2"},
-    {"x1", "x2"},
-    {"protein1", "protein2"},
-    {"gene1", "gene2"},
-    {"interactora", "interactorb"},
-    {"sender", "receiver recipient"},
-    {"a", "b"},
-}};
-
-/// Words that name a column more often than a vertex.
-constexpr std::string_view column_words =
-    "id name label node vertex user person friend follower followee followed gene protein author "
-    "actor character parent child start end head tail left right first second origin source "
-    "target from to src dst destination pre post ego alter citing cited item col column x y u v i "
-    "j";
-
 /// Rows that are compared with the first.
 constexpr int sample_rows = 1000;
-
-std::string plain_name(std::string_view field) {
-  std::string name = lower(field);
-  std::erase_if(name, [](unsigned char c) { return c < 0x80 && std::isalnum(c) == 0; });
-  return name;
-}
 
 /// "node" for "Node_12".
 std::string stem(std::string_view field) {
@@ -67,19 +34,69 @@ bool recurs(const Rows& rows, std::string_view name) {
   return any_later(rows, [&](const Rows& row) { return same(row[0]) || same(row[1]); });
 }
 
-/// "node1 node2" and "a b" may just as well be the first edge.
-bool is_header(const Rows& row, const Rows& below) {
-  const Header header(row);
-  const auto ends = header.ends();
-  if (!ends) return false;
-  if (std::any_of(row.fields().begin(), row.fields().end(), is_numeric)) return false;
-  const std::string& name = header.names[ends->first];
-  if (name == "a") {
-    return header.find("confidence score similarity weight probability layer type").has_value();
+/// Whether the column has a word at its top, and only numbers below.
+bool is_word_over_numbers(const Rows& top, const Rows& below, std::size_t column) {
+  const auto has = [&](bool numeric) {
+    return any_later(below, [&](const Rows& row) {
+      return !row[column].empty() && is_numeric(row[column]) == numeric;
+    });
+  };
+  return !top[column].empty() && !is_numeric(top[column]) && !has(false) && has(true);
+}
+
+template <class Test>
+bool any_column(const Rows& row, const Test& test) {
+  constexpr std::size_t most = 64;
+  for (std::size_t column = 0; column < std::min(row.size(), most); ++column) {
+    if (test(column)) return true;
   }
-  const bool serial = name.ends_with('1') || name == "nodea";
-  return !serial || row.size() > 2 ||
-         !(recurs(below, row[ends->first]) || recurs(below, row[ends->second]));
+  return false;
+}
+
+/// Whether a field could be a title: it begins with a letter, and no later row has it.
+bool is_title(const Rows& top, const Rows& below, std::size_t column) {
+  const std::string name = plain_name(top[column]);
+  return !name.empty() && !is_numeric(name.substr(0, 1)) && !any_later(below, [&](const Rows& row) {
+    return std::ranges::find(row.fields(), top[column]) != row.fields().end() &&
+           row.line() != top.line();
+  });
+}
+
+/// Whether later rows have ends like these, as "gene_c" is like "gene_a".
+bool stem_recurs(const Ends& ends, const Rows& below) {
+  return any_later(below, [&](const Rows& row) {
+    return plain_name(row[ends.first]).starts_with(ends.stem) ||
+           plain_name(row[ends.second]).starts_with(ends.stem);
+  });
+}
+
+/// Cytoscape's table of edges has no columns for the ends, and names each edge "x (kind) y".
+std::optional<std::pair<std::size_t, std::size_t>> joint_columns(const Header& header, Rows below) {
+  const auto name = header.find("name sharedname");
+  const auto kind = header.find("interaction sharedinteraction");
+  if (!name || !kind || !below.next()) return std::nullopt;
+  if (below[*name].find(fmt::format(" ({}) ", below[*kind])) == std::string_view::npos)
+    return std::nullopt;
+  return std::pair(*name, *kind);
+}
+
+/// "node1 node2", "CDK1 CDK2" and "a b" may just as well be the first edge.
+bool is_header(const Rows& row, const Rows& below) {
+  if (std::any_of(row.fields().begin(), row.fields().end(), is_numeric)) return false;
+  const Header header(row);
+  const auto ends = find_ends(header.titles);
+  if (!ends) return joint_columns(header, below).has_value();
+  if (!ends->serial) return ends->known || is_title(row, below, ends->first);
+  if (header.find("confidence score similarity weight probability layer type")) return true;
+  const auto is_end = [&](std::size_t i) { return i == ends->first || i == ends->second; };
+  const auto over_numbers = [&](std::size_t i) { return is_word_over_numbers(row, below, i); };
+  const auto titled = [&](std::size_t i) { return !is_end(i) && is_title(row, below, i); };
+  if (!ends->known || ends->stem.empty()) {
+    if (!is_title(row, below, ends->first) || !is_title(row, below, ends->second)) return false;
+    return (over_numbers(ends->first) && over_numbers(ends->second)) ||
+           any_column(row, [&](std::size_t i) { return titled(i) && over_numbers(i); });
+  }
+  return !stem_recurs(*ends, below) || any_column(row, titled);
 }
 
 /// NumPy and SNAP put the header in the last comment above the data.
@@ -160,22 +177,10 @@ std::size_t first_used_column(const Table& table) {
   return reached_left || used == std::numeric_limits<std::size_t>::max() ? 0 : used;
 }
 
-bool is_column_word(std::string_view field) {
-  std::string name = stem(field);
-  if (is_among(name, column_words)) return true;
-  for (const std::string_view suffix : {"id", "name", "a", "b"}) {
-    if (name.ends_with(suffix) &&
-        is_among(name.substr(0, name.size() - suffix.size()), column_words)) {
-      return true;
-    }
-  }
-  return false;
-}
-
 }  // namespace
 
-Header::Header(const Rows& row) {
-  for (const std::string_view field : row.fields()) names.push_back(plain_name(field));
+Header::Header(const Rows& row) : titles(row.fields().begin(), row.fields().end()) {
+  for (const std::string& title : titles) names.push_back(plain_name(title));
 }
 
 std::optional<std::size_t> Header::find(std::string_view wanted) const {
@@ -186,19 +191,18 @@ std::optional<std::size_t> Header::find(std::string_view wanted) const {
   return std::nullopt;
 }
 
-std::optional<std::pair<std::size_t, std::size_t>> Header::ends() const {
-  for (const auto& [first_names, second_names] : end_names) {
-    const auto first = find(first_names);
-    const auto second = find(second_names);
-    if (first && second) return std::pair(*first, *second);
-  }
-  return std::nullopt;
+std::optional<Ends> Header::ends() const {
+  std::optional<Ends> ends = find_ends(titles);
+  return ends && (ends->known || !ends->serial) ? ends : std::nullopt;
 }
 
 std::size_t Table::column(const std::string& choice) const {
   if (const auto number = to_integer(choice); number && *number >= 1) return *number - 1;
-  if (const auto named = header.find(plain_name(choice))) return *named;
-  throw InputError(rows.text().file(), "no column is named " + cite(choice));
+  if (const auto found = header.find(plain_name(choice))) return *found;
+  throw InputError(
+      rows.text().file(),
+      fmt::format("no column is named {}{}{}", cite(choice),
+                  header.titles.empty() ? "" : ". The columns are ", numbered_list(header.titles)));
 }
 
 Table open_table(Rows rows, const ReadOptions& options) {
@@ -216,14 +220,21 @@ Table open_table(Rows rows, const ReadOptions& options) {
   }
   if (!table.header.names.empty() && has_unnamed_row_numbers(table)) {
     table.header.names.emplace(table.header.names.begin());
+    table.header.titles.emplace(table.header.titles.begin());
   }
   if (options.columns.size() == 2) {
     table.first = table.column(options.columns[0]);
     table.second = table.column(options.columns[1]);
   } else if (!options.columns.empty()) {
     throw InputError("--columns takes two names or numbers, as in --columns 2,3");
-  } else if (const auto ends = table.header.ends()) {
-    std::tie(table.first, table.second) = *ends;
+  } else if (const auto ends = find_ends(table.header.titles)) {
+    table.first = ends->first;
+    table.second = ends->second;
+    table.named = true;
+  } else if (const auto joint = joint_columns(table.header, table.rows)) {
+    table.first = table.second = joint->first;
+    table.joint = joint->second;
+    table.named = true;
   } else {
     table.first = first_used_column(table);
     table.second = table.first + 1;
@@ -237,17 +248,17 @@ bool begins_like_header(const Table& table) {
   const std::string_view first = top[table.first];
   const std::string_view second = top[table.second];
   if (!any_later(top, [](const Rows&) { return true; })) return false;
-  const auto word_over_numbers = [&](std::size_t column) {
-    const auto has = [&](bool numeric) {
-      return any_later(top, [&](const Rows& row) {
-        return !row[column].empty() && is_numeric(row[column]) == numeric;
-      });
-    };
-    return !top[column].empty() && !is_numeric(top[column]) && has(true) && !has(false);
-  };
+  const auto word_over_numbers = [&](std::size_t i) { return is_word_over_numbers(top, top, i); };
   if (is_numeric(first) && is_numeric(second)) return false;
   if (top.size() > 2 && !is_numeric(first) && !is_numeric(second) && word_over_numbers(2)) {
     return true;
+  }
+  if (top.size() > 2 && !any_column(top, [&](std::size_t i) { return !is_title(top, top, i); })) {
+    constexpr std::size_t words_by_chance = 4;
+    const auto tells = [&](std::size_t i) {
+      return word_over_numbers(i) || (i >= 2 && top[i].size() > 1 && is_column_word(top[i]));
+    };
+    if (top.size() > words_by_chance || any_column(top, tells)) return true;
   }
   if (recurs(top, first) || (!second.empty() && recurs(top, second))) return false;
   // A title stands alone, with an empty row under it.
@@ -256,6 +267,11 @@ bool begins_like_header(const Table& table) {
   if (top.size() == 1 && set_apart && first.find(' ') != std::string_view::npos) return true;
   if (word_over_numbers(table.first) && (second.empty() || word_over_numbers(table.second))) {
     return true;
+  }
+  // As "enzyme_a" and "enzyme_b", which "HLA-A" and "CDK1" are not.
+  if (const auto ends = find_ends(Header(top).titles);
+      ends && first.size() > 2 && first.find_last_of(" _") == first.size() - 2) {
+    if (!stem_recurs(*ends, top)) return true;
   }
   return first.size() > 1 && is_column_word(first) && is_column_word(second);
 }

@@ -3,27 +3,20 @@
 #include <fmt/format.h>
 #include <iconv.h>
 #include <sys/mman.h>
-#include <unistd.h>
-#include <zlib.h>
 
 #include <algorithm>
 #include <charconv>
 #include <cmath>
 #include <limits>
 #include <memory>
-#include <system_error>
 
 #include "corrmatch/error.hpp"
+#include "io/foreign.hpp"
 
 namespace corrmatch::io {
 namespace {
 
 constexpr std::string_view white_space = " \t\n";
-
-/// Text is held whole, and its graph needs as much again.
-std::size_t max_file_bytes() {
-  return static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE) / 2;
-}
 
 std::string from_utf16(const std::string& file, std::string& bytes) {
   std::string text(bytes.size() * 2, '\0');
@@ -63,48 +56,13 @@ std::optional<Number> parse(std::string_view text) {
 
 }  // namespace
 
-std::string read_bytes(const std::filesystem::path& path) {
-  const std::string name = display_name(path);
-  const std::unique_ptr<gzFile_s, int (*)(gzFile)> file(
-      path == "-" ? gzdopen(dup(STDIN_FILENO), "rb") : gzopen(path.c_str(), "rb"), gzclose);
-  if (!file) throw InputError(name, "cannot read: " + std::generic_category().message(errno));
-  const auto check_size = [&, limit = max_file_bytes()](std::size_t size) {
-    if (size <= limit) return;
-    throw InputError(name, fmt::format("the file holds more than {} MB, half of this machine's "
-                                       "memory, which is the limit",
-                                       limit >> 20));
-  };
-  constexpr std::size_t piece = 1 << 17;  // Stays in the cache between clearing and filling.
-  std::string bytes;
-  std::error_code unsized;
-  if (const std::size_t size = std::filesystem::file_size(path, unsized); !unsized) {
-    check_size(size);
-    bytes.reserve(size + piece);
-    prefer_huge_pages(bytes.data(), size);
-  }
-  for (int got = 1; got > 0;) {
-    const std::size_t filled = bytes.size();
-    check_size(filled);
-    bytes.resize(filled + piece);
-    got = gzread(file.get(), bytes.data() + filled, piece);
-    bytes.resize(filled + std::max(got, 0));
-  }
-  int error = Z_OK;
-  gzerror(file.get(), &error);
-  if (error == Z_ERRNO) {
-    throw InputError(name, "cannot read: " + std::generic_category().message(errno));
-  }
-  if (error != Z_OK) throw InputError(name, "the gzip data is damaged or cut short");
-  return bytes;
-}
-
 std::string display_name(const std::filesystem::path& path) {
   return path == "-" ? "standard input" : path.string();
 }
 
 std::string extension_of(const std::filesystem::path& path) {
   const std::string extension = lower(path.extension().string());
-  if (extension == ".gz") return extension_of(path.stem());
+  if (is_among(extension, ".gz .bz2 .xz .zst .zstd")) return extension_of(path.stem());
   return extension.empty() ? extension : extension.substr(1);
 }
 
@@ -113,11 +71,11 @@ Text::Text(std::string file, std::string bytes) : file_(std::move(file)), body_(
     body_ = from_utf16(file_, body_);
   }
   if (body_.starts_with("\xef\xbb\xbf")) body_.erase(0, 3);
-  unify_line_ends(body_);
   if (const std::size_t zero = body_.find('\0'); zero != std::string::npos) {
-    fail(body().substr(zero),
-         "this is not UTF-8 text. Unpack an archive, and save a workbook as CSV UTF-8");
+    refuse_foreign(file_, body_);
+    fail(body().substr(zero), "this is not UTF-8 text, nor a format that corrmatch knows");
   }
+  unify_line_ends(body_);
 }
 
 std::int64_t Text::line_of(std::string_view part) const {
@@ -171,6 +129,15 @@ std::string cite(std::string_view text) {
   std::replace_if(
       shown.begin(), shown.end(), [](unsigned char c) { return c < ' '; }, ' ');
   return "'" + shown + (text.size() > longest ? "...'" : "'");
+}
+
+std::string numbered_list(std::span<const std::string> items) {
+  constexpr std::size_t most = 60;
+  std::string list;
+  for (std::size_t i = 0; i < std::min(items.size(), most); ++i) {
+    list += fmt::format("{}{} {}", i > 0 ? ", " : "", i + 1, cite(items[i]));
+  }
+  return items.size() > most ? fmt::format("{}, and {} more", list, items.size() - most) : list;
 }
 
 bool is_among(std::string_view word, std::string_view words) {

@@ -11,13 +11,13 @@
 
 namespace corrmatch::io {
 
-/// The whole file, unzipped if need be. "-" is standard input.
+/// The whole file, unpacked if need be. "-" is standard input.
 std::string read_bytes(const std::filesystem::path& path);
 
 /// The file's name in messages.
 std::string display_name(const std::filesystem::path& path);
 
-/// The lower-case extension without its dot, and without a final ".gz".
+/// The lower-case extension without its dot, and without a final ".gz" or the like.
 std::string extension_of(const std::filesystem::path& path);
 
 /// Text without a byte-order mark, whose lines end in '\n'. Parsers keep views of it, and a view
@@ -57,6 +57,8 @@ std::string_view trim(std::string_view text);
 std::string lower(std::string_view text);
 /// In quotes, and cut short if long: for messages.
 std::string cite(std::string_view text);
+/// Such as "1 'x', 2 'y'", and cut short if long: for messages.
+std::string numbered_list(std::span<const std::string> items);
 /// Whether `word` is one of the space-separated `words`.
 bool is_among(std::string_view word, std::string_view words);
 

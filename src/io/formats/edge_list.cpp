@@ -4,6 +4,7 @@
 
 #include <array>
 
+#include "io/edge_columns.hpp"
 #include "io/formats/formats.hpp"
 #include "io/formats/lookalikes.hpp"
 
@@ -16,6 +17,7 @@ struct Preamble {
   std::optional<bool> directed{};
   bool weighted = false;
   bool bipartite = false;
+  bool dynamic = false;  ///< KONECT's rows add or remove an edge, each at its time.
 };
 
 Preamble read_preamble(std::string_view rest) {
@@ -31,23 +33,13 @@ Preamble read_preamble(std::string_view rest) {
     if (line.front() == '%' && is_among(first, "sym asym bip")) {
       const bool weighted =
           second.ends_with("signed") || (second.ends_with("weighted") && second != "unweighted");
-      return {"konect", first == "asym", weighted, first == "bip"};
+      return {"konect", first == "asym", weighted, first == "bip", second == "dynamic"};
     }
     if (is_among(first, "directed undirected") && is_among(second, "graph graph:")) {
       preamble = {"snap", first == "directed"};
     }
   }
   return preamble;
-}
-
-/// The value of a key in NetworkX's "{'weight': 2, 'layer': 'road'}".
-std::string_view attribute(std::string_view dictionary, std::string_view key) {
-  const std::size_t found = dictionary.find(fmt::format("'{}':", key));
-  if (found == std::string_view::npos) return {};
-  std::string_view value = trim(dictionary.substr(found + key.size() + 3));
-  if (value.starts_with('\'')) return value.substr(1, value.find('\'', 1) - 1);
-  value = value.substr(0, value.find_first_of(",})"));
-  return value.substr(value.find('(') + 1);  // As in np.float64(0.5).
 }
 
 class EdgeListReader {
@@ -60,11 +52,21 @@ class EdgeListReader {
     if (table_.title_rows > 0) {
       draft.notes.push_back(fmt::format("rows skipped above the header: {}", table_.title_rows));
     }
-    choose_columns();
+    Rows first = table_.rows;
+    while (first.next_data() && first.size() < 2) continue;
+    dictionaries_ = first.size() == 3 && first[2].starts_with('{') && first[2].ends_with('}');
+    if (dictionaries_ || preamble_.dynamic) {
+      columns_ = {.first = table_.first, .second = table_.second};
+    } else {
+      columns_ = choose_edge_columns(table_, draft.options, preamble_.weighted);
+    }
+    if (columns_.directed) draft.directed = true;
   }
 
   std::string read() {
     Rows row = table_.rows;
+    if (!has_header()) check_not_matrix(table_, draft_.options);
+    if (preamble_.dialect.empty()) check_ends(table_, draft_.options);
     if (!has_header()) check_shape(table_, draft_.options);
     if (draft_.options.columns.empty()) check_spelling(table_);
     const std::string_view rest = row.rest();
@@ -82,9 +84,18 @@ class EdgeListReader {
     settle(std::move(doubtful));
     for (const std::string_view name : lone_names_) check_lone_name(row.text(), name, draft_.names);
     if (!has_header()) check_counts(table_, draft_);
-    if (ignored_column_ && !draft_.discards_weights()) {
-      draft_.notes.emplace_back("further columns were ignored (see --weighted and --layers)");
+    if (preamble_.dynamic) {
+      draft_.edges = edges_at_the_end(draft_.edges, events_, *preamble_.directed);
+      draft_.notes.emplace_back(
+          "the rows add and remove edges, and those left at the end were read");
     }
+    if (columns_.note.empty() && grew_ && !draft_.discards_weights()) {
+      columns_.note = "further columns were ignored (see --weighted and --layers)";
+    }
+    if (!columns_.note.empty()) draft_.notes.insert(draft_.notes.begin(), columns_.note);
+    if (dashes_ > 0)
+      draft_.notes.push_back(
+          fmt::format("rows with '-' for an end, which are no edges: {}", dashes_));
     if (!preamble_.dialect.empty()) return preamble_.dialect;
     return row.separator() == ',' || row.separator() == ';' ? "csv" : "edges";
   }
@@ -92,50 +103,17 @@ class EdgeListReader {
  private:
   bool has_header() const { return !table_.header.names.empty(); }
 
-  void choose_columns() {
-    const ReadOptions& options = draft_.options;
-    Rows first = table_.rows;
-    while (first.next_data() && first.size() < 2) continue;
-    dictionaries_ = first.size() == 3 && first[2].starts_with('{') && first[2].ends_with('}');
-    if (dictionaries_) return;
-    // Gephi's "Type" column gives each edge's direction.
-    if (const auto type = table_.header.find("type direction");
-        type && is_among(lower(first[*type]), "directed undirected")) {
-      direction_ = type;
-    }
-    std::size_t spare = std::max(table_.first, table_.second) + 1;
-    if (spare == direction_) ++spare;
-    if (!options.layer_column.empty()) {
-      layer_ = table_.column(options.layer_column);
-    } else if (options.layers) {
-      layer_ = table_.header.find(layer_names);
-      if (layer_ == direction_) layer_.reset();
-    }
-    if (spare == layer_) ++spare;
-    weight_ = options.weight_column.empty() ? table_.header.find(weight_names)
-                                            : table_.column(options.weight_column);
-    if (!weight_ && (preamble_.weighted || draft_.wants_weights()) && has_column(spare)) {
-      weight_ = spare;
-    }
-    if (spare == weight_) ++spare;
-    if (options.layers && !layer_ && has_column(spare)) layer_ = spare;
-    const bool row_names = has_header() && table_.header.names.front().empty();
-    used_columns_ =
-        (row_names ? 3 : 2) + (weight_ ? 1 : 0) + (layer_ ? 1 : 0) + (direction_ ? 1 : 0);
-    if (draft_.discards_weights()) weight_.reset();
-  }
-
-  bool has_column(std::size_t column) const {
-    for (Rows row = table_.rows; row.next();) {
-      if ((!row.doubtful() || is_marked(row[1])) && row.size() > column) return true;
-    }
-    return false;
-  }
-
   void add(const Rows& row) {
     if (row.unclosed()) row.fail("a quote is never closed");
     std::string_view from = row[table_.first];
     std::string_view to = row[table_.second];
+    if (columns_.joint) std::tie(from, to) = split_joint(row);
+    if (columns_.dashes && (from == "-" || to == "-")) {
+      ++dashes_;
+      flush();
+      if (from != to && !from.empty() && !to.empty()) draft_.names.add(from == "-" ? to : from);
+      return;
+    }
     if (from.empty() || to.empty()) return add_lone(row, from.empty() ? to : from);
     if (row.size() != width_) check_width(row);
 
@@ -146,25 +124,46 @@ class EdgeListReader {
     pending_[waiting_++] = from;
     pending_[waiting_++] = to;
     draft_.edges.emplace_back();
-    if (weight_) draft_.set_weight(row.number(*weight_, "weight"));
-    if (layer_) draft_.set_layer(row[*layer_]);
-    if (direction_) add_direction(row, lower(row[*direction_]));
-    if (dictionaries_) add_attributes(row);
+    if (columns_.weight) draft_.set_weight(weight_of(row, *columns_.weight));
+    if (columns_.layer) draft_.set_layer(row[*columns_.layer]);
+    if (columns_.direction) add_direction(row, lower(row[*columns_.direction]));
+    if (dictionaries_) add_dictionary(row.text(), row.line(), row[2], draft_);
+    if (preamble_.dynamic) {
+      events_.push_back({row.size() > 3 ? row.number(3, "time") : 0,
+                         row.size() < 3 || row.number(2, "change") > 0});
+    }
     if (waiting_ == pending_.size()) flush();
+  }
+
+  std::pair<std::string_view, std::string_view> split_joint(const Rows& row) const {
+    const std::string_view name = row[columns_.first];
+    const std::string joint = fmt::format(" ({}) ", row[*columns_.joint]);
+    const std::size_t at = name.find(joint);
+    if (at == std::string_view::npos)
+      row.fail("expected " + cite("x" + joint + "y") + ", and found " + cite(name));
+    return {name.substr(0, at), name.substr(at + joint.size())};
+  }
+
+  double weight_of(const Rows& row, std::size_t column) const {
+    if (columns_.weight_label.empty()) return row.number(column, "weight");
+    return finite_number(row.text(), row.line(), labelled_value(row[column], columns_.weight_label),
+                         "weight");
   }
 
   /// Files that were joined end to end repeat their header.
   bool repeats_header(const Rows& row) const {
     if (!has_header() || row[table_.first].empty()) return false;
-    const char initial = static_cast<char>(row[table_.first].front() | 0x20);
-    return table_.first < table_.header.names.size() &&
-           table_.header.names[table_.first].starts_with(initial) &&
+    if (table_.first >= table_.header.titles.size()) return false;
+    const std::string& title = table_.header.titles[table_.first];
+    return row[table_.first].size() == title.size() &&
+           (row[table_.first].front() | 0x20) == (title.front() | 0x20) &&
+           plain_name(row[table_.first]) == table_.header.names[table_.first] &&
            Header(row).names == table_.header.names;
   }
 
   void add_lone(const Rows& row, std::string_view name) {
     if (name.empty()) row.fail("the row has no vertex name");
-    if (weight_ && to_number(row[*weight_]).value_or(0) != 0) {
+    if (columns_.weight && to_number(row[*columns_.weight]).value_or(0) != 0) {
       if (!is_among(lower(name), "total sum")) row.fail("the row has a weight and only one vertex");
       draft_.notes.emplace_back("a row of totals was skipped");
       return;
@@ -185,23 +184,11 @@ class EdgeListReader {
     draft_.set_directed(word == "directed");
   }
 
-  void add_attributes(const Rows& row) {
-    const auto named = [&](const std::string& choice, std::string_view otherwise) {
-      return attribute(row[2], choice.empty() ? otherwise : choice);
-    };
-    const std::string_view weight = named(draft_.options.weight_column, "weight");
-    if (!weight.empty() && !draft_.discards_weights()) {
-      draft_.set_weight(finite_number(row.text(), row.line(), weight, "weight"));
-    }
-    const std::string_view layer = named(draft_.options.layer_column, "layer");
-    if (!layer.empty()) draft_.set_layer(layer);
-  }
-
   /// A row that is wider than the others may hold a name with the separator in it.
   void check_width(const Rows& row) {
     if (dictionaries_) return;
-    ignored_column_ |= row.size() > used_columns_;
     const std::size_t earlier = std::exchange(width_, row.size());
+    grew_ |= earlier > 0 && row.size() > earlier && !preamble_.dynamic;
     if (!draft_.options.columns.empty() || preamble_.dialect == "konect") return;
     const Rows& wide = row.size() > earlier ? row : (widest_ ? *widest_ : row);
     const bool third_like_name = wide.size() > 2 && !wide[2].empty() &&
@@ -233,6 +220,7 @@ class EdgeListReader {
   /// Whether the other rows show that "#x y", or a second "source target", is an edge.
   bool is_edge(const Rows& row, bool has_marked_names) const {
     if (!row.doubtful()) return is_vertex(row[table_.first]) || is_vertex(row[table_.second]);
+    if (has_header() && Header(row).names == table_.header.names) return false;
     if (is_vertex(row[0])) return true;
     if (row.size() < 2 || (width_ != 0 && row.size() != width_)) return false;
     if (is_marked(row[1]) && !is_comment(row[1])) return true;
@@ -273,12 +261,11 @@ class EdgeListReader {
   Draft& draft_;
   Preamble preamble_;
   Table table_;
-  std::optional<std::size_t> weight_;
-  std::optional<std::size_t> layer_;
-  std::optional<std::size_t> direction_;
+  EdgeColumns columns_;
   bool dictionaries_ = false;
-  std::size_t used_columns_ = 2;
-  bool ignored_column_ = false;
+  std::vector<Event> events_;
+  std::int64_t dashes_ = 0;
+  bool grew_ = false;  ///< A row is wider than the one before it.
   std::size_t width_ = 0;
   std::optional<Rows> widest_;
   std::array<std::string_view, batch_names> pending_;

@@ -34,17 +34,25 @@ void parse_leda(const Text& text, Draft& draft) {
   std::vector<std::string> labels;
   while (std::ssize(labels) < size) labels.emplace_back(label_of(next_line()));
   draft.number_vertices(size, 1);
+  std::vector<Edge> edges;
+  std::vector<std::string_view> edge_labels;
   for (auto left = text.integer(next_line(), 0, max_arcs, "a number of edges"); left > 0; --left) {
     line = next_line();
     const Vertex from = draft.vertex(text, take_word(line));
-    draft.edges.push_back({from, draft.vertex(text, take_word(line))});
-    const std::string_view label = line.find('|') == std::string_view::npos ? "" : label_of(line);
+    edges.push_back({from, draft.vertex(text, take_word(line))});
+    edge_labels.push_back(line.find('|') == std::string_view::npos ? "" : label_of(line));
+  }
+  // Writers put 0 on every edge of a graph without weights.
+  const bool all_zero = std::ranges::all_of(
+      edge_labels, [](std::string_view label) { return label.empty() || to_number(label) == 0; });
+  for (std::size_t i = 0; i < edges.size(); ++i) {
+    draft.edges.push_back(edges[i]);
+    const std::string_view label = edge_labels[i];
     if (label.empty()) continue;
-    if (numbers || draft.wants_weights()) {
-      const double weight = finite_number(text, line, label, "weight");
-      if (weight != 0) draft.set_weight(weight);  // Writers put 0 where there is no weight.
-    } else {
+    if (!numbers && !draft.wants_weights()) {
       draft.set_layer(label);
+    } else if (!all_zero) {
+      draft.set_weight(finite_number(text, label, label, "weight"));
     }
   }
   if (line = next_line(); !line.empty()) text.fail(line, "there are more edges than declared");

@@ -30,22 +30,27 @@ bool looks_like_sif(Rows row) {
 
 }  // namespace
 
-void check_shape(const Table& table, const ReadOptions& options) {
-  Rows row = table.rows;
-  row.next_data();
-  if (!options.header && begins_like_header(table)) {
-    row.fail(cite(row.line()) +
-             " looks like a header or a title. Give --header to skip it or --no-header to read "
-             "it, or name the columns source and target");
-  }
+void check_not_matrix(const Table& table, const ReadOptions& options) {
   if (!options.columns.empty() || table.first != 0) return;
-  while (row.size() == 1) row.next_data();
+  Rows row = table.rows;
+  while (row.next_data() && row.size() == 1) continue;
   if (row.size() >= matrix_width &&
       std::all_of(row.fields().begin(), row.fields().end(), is_numeric)) {
     row.fail(
         "these rows of numbers look like a matrix, but it is not square. For lists of "
         "neighbours give --format adjlist, and for edges --columns 1,2");
   }
+}
+
+void check_shape(const Table& table, const ReadOptions& options) {
+  Rows row = table.rows;
+  row.next_data();
+  if (!options.header && begins_like_header(table)) {
+    row.fail(cite(row.line()) +
+             " looks like a header or a title. Give --header to skip it or --no-header to read "
+             "it, choose the ends with --columns, or name them source and target");
+  }
+  if (!options.columns.empty() || table.first != 0) return;
   if (looks_like_sif(table.rows)) {
     row.fail(
         "the second column looks like edge types. Give --format sif, or --columns 1,2 if it "

@@ -7,7 +7,10 @@
 
 namespace corrmatch::io {
 
-/// For a table with no header, before reading: an unknown header, a broken matrix, or SIF.
+/// For a table with no header, before reading: a broken matrix.
+void check_not_matrix(const Table& table, const ReadOptions& options);
+
+/// For a table with no header, before reading: an unknown header, or SIF.
 void check_shape(const Table& table, const ReadOptions& options);
 
 /// Names are text, so "7" in one column and "7.0" in the other would be two vertices.

@@ -1,47 +1,16 @@
-// Dense adjacency matrices, as a table or as NumPy's .npy. Zero is no edge. A symmetric matrix is
-// undirected, and one of zeros and ones is unweighted.
+// Dense adjacency matrices as tables. Zero is no edge.
 #include <fmt/format.h>
 
-#include <bit>
 #include <cmath>
-#include <cstring>
 #include <set>
 
+#include "io/formats/entries.hpp"
 #include "io/formats/formats.hpp"
+#include "io/repeats.hpp"
 #include "io/table.hpp"
 
 namespace corrmatch::io {
 namespace {
-
-struct Entry {
-  Vertex row;
-  Vertex column;
-  float value;
-  friend bool operator==(const Entry&, const Entry&) = default;
-  friend bool operator<(const Entry& x, const Entry& y) {
-    return std::pair(x.row, x.column) < std::pair(y.row, y.column);
-  }
-};
-
-bool is_symmetric(std::vector<Entry> entries) {
-  std::vector<Entry> mirrored = entries;
-  for (Entry& entry : mirrored) std::swap(entry.row, entry.column);
-  std::sort(entries.begin(), entries.end());
-  std::sort(mirrored.begin(), mirrored.end());
-  return entries == mirrored;
-}
-
-void add_entries(const std::vector<Entry>& entries, Draft& draft) {
-  draft.directed = draft.options.directed.value_or(false) || !is_symmetric(entries);
-  const bool weighted =
-      draft.wants_weights() ||
-      std::any_of(entries.begin(), entries.end(), [](Entry entry) { return entry.value != 1; });
-  for (const auto [row, column, value] : entries) {
-    if (!*draft.directed && row > column) continue;
-    draft.edges.push_back({row, column});
-    if (weighted) draft.set_weight(value);
-  }
-}
 
 /// Where the numbers are in a table that may have names above them and to their left.
 struct Layout {
@@ -120,48 +89,36 @@ bool looks_like_adjacency(const Layout& layout) {
   return hollow || binary || is_symmetric(entries);
 }
 
-template <class T>
-double load(const char* bytes) {
-  T value{};
-  std::memcpy(&value, bytes, sizeof value);
-  return static_cast<double>(value);
-}
-
-using Loader = double (*)(const char*);
-
-Loader loader_for(std::string_view type) {
-  const std::pair<std::string_view, Loader> loaders[] = {
-      {"b1", load<std::uint8_t>},  {"u1", load<std::uint8_t>},  {"i1", load<std::int8_t>},
-      {"u2", load<std::uint16_t>}, {"i2", load<std::int16_t>},  {"u4", load<std::uint32_t>},
-      {"i4", load<std::int32_t>},  {"u8", load<std::uint64_t>}, {"i8", load<std::int64_t>},
-      {"f4", load<float>},         {"f8", load<double>}};
-  for (const auto& [name, loader] : loaders) {
-    if (name == type) return loader;
-  }
-  return nullptr;
-}
-
-/// In "{'shape': (3, 3), ...}", the text between the next `open` and `close` after the key.
-std::string_view npy_field(std::string_view header, std::string_view key, char open, char close) {
-  for (const std::string_view mark : {key, std::string_view(&open, 1)}) {
-    const std::size_t found = header.find(mark);
-    if (found == std::string_view::npos) return {};
-    header.remove_prefix(found + mark.size());
-  }
-  return trim(header.substr(0, header.find(close)));
-}
-
 }  // namespace
+
+bool is_symmetric(std::span<const Entry> entries) {
+  Symmetry symmetry;
+  for (const auto [row, column, value] : entries) symmetry.add(row, column, value);
+  return symmetry.holds();
+}
+
+void add_entries(std::span<const Entry> entries, Draft& draft) {
+  draft.directed = draft.options.directed.value_or(false) || !is_symmetric(entries);
+  const bool weighted =
+      draft.wants_weights() ||
+      std::any_of(entries.begin(), entries.end(), [](Entry entry) { return entry.value != 1; });
+  for (const auto [row, column, value] : entries) {
+    if (!*draft.directed && row > column) continue;
+    draft.edges.push_back({row, column});
+    if (weighted) draft.set_weight(value);
+  }
+}
 
 bool is_matrix(const Rows& rows) {
   const Rows table = past_title(rows);
   Rows top = table;
   top.next();
-  if (const auto ends = Header(top).ends();
-      ends && lower(top[ends->first]) != "a" && !lower(top[ends->first]).ends_with('1')) {
-    return false;
-  }
+  const Header header(top);
+  const auto ends = header.ends();
+  if (ends && !ends->serial && ends->known) return false;
   if (has_row_names(table)) return true;
+  const bool has_words = top.next() && !top[1].empty() && !is_numeric(top[1]);
+  if (ends && (!ends->serial || has_words)) return false;
   const std::optional<Layout> layout = find_layout(rows, std::nullopt);
   return layout && looks_like_adjacency(*layout);
 }
@@ -198,45 +155,6 @@ void parse_matrix(const Text& text, Draft& draft) {
       if (value != 0) entries.push_back({u, static_cast<Vertex>(column - layout->skip), value});
     }
   }
-  add_entries(entries, draft);
-}
-
-void parse_npy(std::string_view bytes, Draft& draft) {
-  static_assert(std::endian::native == std::endian::little);
-  const auto require = [&](bool holds, const std::string& cause) {
-    if (!holds) throw InputError(draft.file, cause);
-  };
-  require(bytes.size() >= 12 && bytes.starts_with("\x93NUMPY"), "this is not a .npy file");
-  const std::size_t start = bytes[6] == 1 ? 10 : 12;
-  const auto length = static_cast<std::size_t>(start == 10 ? load<std::uint16_t>(&bytes[8])
-                                                           : load<std::uint32_t>(&bytes[8]));
-  const std::string_view header = bytes.substr(start, length);
-  const std::string_view data = bytes.substr(start + header.size());
-  const std::string_view type = npy_field(header, "'descr'", '\'', '\'');
-  const Loader value_at = type.empty() || type[0] == '>' ? nullptr : loader_for(type.substr(1));
-  require(value_at != nullptr,
-          "the array's type " + cite(type) + " is not read: save it with .astype(float)");
-  const std::string_view shape = npy_field(header, "'shape'", '(', ')');
-  const std::size_t comma = shape.find(',');
-  const std::int64_t size = to_integer(shape.substr(0, comma)).value_or(-1);
-  require(size >= 0 && size <= max_vertices && comma != std::string_view::npos &&
-              to_integer(trim(shape.substr(comma + 1))) == size,
-          "an adjacency matrix is square, and this array has the shape " + cite(shape));
-  const std::int64_t item = type.back() - '0';
-  require(std::ssize(data) == size * size * item, "the array's data does not fit its shape");
-  const bool by_columns = npy_field(header, "'fortran_order'", ':', ',') == "True";
-  std::vector<Entry> entries;
-  for (Vertex u = 0; u < size; ++u) {
-    for (Vertex v = 0; v < size; ++v) {
-      const auto value = static_cast<float>(value_at(&data[(u * size + v) * item]));
-      if (value == 0) continue;
-      const Entry entry =
-          entries.emplace_back(by_columns ? Entry{v, u, value} : Entry{u, v, value});
-      if (std::isfinite(value)) continue;
-      require(false, fmt::format("the entry [{}, {}] is not finite", entry.row, entry.column));
-    }
-  }
-  draft.number_vertices(static_cast<Vertex>(size), 0);
   add_entries(entries, draft);
 }
 

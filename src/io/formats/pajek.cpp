@@ -1,6 +1,7 @@
 // Pajek: sections that begin with '*'. Relations, as in `*Arcs :2 "likes"`, are the edge types.
 #include <fmt/format.h>
 
+#include "io/entities.hpp"
 #include "io/formats/formats.hpp"
 
 namespace corrmatch::io {
@@ -16,7 +17,7 @@ class PajekReader {
     if (!row_[2].empty()) first_mode_ = row_.text().integer(row_[2], 0, size, "a size of mode");
     draft_.number_vertices(size, 1);
     std::vector<std::string> labels(size);
-    while (next_in_section()) labels[vertex(0)] = row_[1];
+    while (next_in_section()) labels[vertex(0)] = decode_entities(label());
     while (row_.size() > 0) {
       const std::string section = lower(row_[0]);
       if (is_among(section, "*network *vertices *partition *vector *permutation *cluster")) break;
@@ -38,6 +39,24 @@ class PajekReader {
  private:
   bool next_in_section() { return row_.next_data() && !row_.line().starts_with('*'); }
   Vertex vertex(std::size_t column) const { return draft_.vertex(row_.text(), row_[column]); }
+
+  /// igraph and NetworkX write \" and \\ inside quotes.
+  std::string label() const {
+    std::string_view rest = row_.line();
+    take_word(rest);
+    rest = trim(rest);
+    std::string text;
+    for (std::size_t i = 1; rest.starts_with('"') && i < rest.size(); ++i) {
+      const std::string_view pair = rest.substr(i, 2);
+      if (pair == R"(\")" || pair == R"(\\)" || pair == R"("")") {
+        ++i;
+      } else if (pair == "\"" || pair == "\" " || pair == "\"\t") {
+        return text;
+      }
+      text += rest[i];
+    }
+    return std::string(row_[1]);
+  }
 
   void add(Vertex from, Vertex to, std::string_view layer) {
     draft_.edges.push_back({from, to});

@@ -16,7 +16,9 @@ struct Command {
   std::string help;
   /// Positional and required, in order.
   std::vector<Setting> arguments;
-  /// A name of the form "o,output" also gives the short option -o.
+  /// A name of the form "o,output" also gives the short option -o. A list of texts takes "X,Y".
+  /// If its name ends in "..." it takes all the words that follow, and if in "[]", one whole text
+  /// each time that it is given. Named "on|off", it receives those flags in their order.
   std::vector<Setting> options;
   /// Owns the values that the settings point to, and returns the exit status.
   std::function<int(Communicator&)> run;

@@ -3,42 +3,145 @@
 #include <fmt/format.h>
 #include <omp.h>
 
-#include <array>
 #include <exception>
 
+#include "corrmatch/attributes.hpp"
 #include "io/pairs.hpp"
 
 namespace corrmatch::cli {
 namespace {
 
-std::optional<bool> either(bool yes, bool no, const char* yes_option, const char* no_option) {
-  if (yes && no) {
-    throw InputError(fmt::format("{} and {} exclude each other", yes_option, no_option));
+std::vector<std::string> split(const std::string& text) {
+  std::vector<std::string> parts(1);
+  for (const char c : text) c == ',' ? void(parts.emplace_back()) : parts.back().push_back(c);
+  return parts;
+}
+
+/// One graph's value of each option.
+struct Choice {
+  std::size_t index;
+  std::size_t count;
+
+  std::string of(const std::vector<std::string>& values, const std::string& option) const {
+    if (values.empty()) return "";
+    if (std::ranges::count(values, values[0]) == std::ssize(values)) return values[0];
+    if (values.size() == count) return values[index];
+    if (count == 1) throw InputError(option + " has values that exclude each other");
+    throw InputError(
+        fmt::format("{} is given {} times. Give it once, or once for each of the {} "
+                    "graphs",
+                    option, values.size(), count));
   }
-  return yes || no ? std::optional(yes) : std::nullopt;
+  /// The same where "x,y" also gives one for each graph.
+  std::string of_list(const std::vector<std::string>& values, const std::string& option) const {
+    return of(values.size() == 1 ? split(values[0]) : values, option);
+  }
+  std::optional<bool> of_flags(const std::vector<std::string>& flags, const std::string& yes,
+                               const std::string& no) const {
+    if (flags.empty()) return std::nullopt;
+    return of(flags, fmt::format("--{} or --{}", yes, no)) == yes;
+  }
+};
+
+void add_file_name(std::vector<std::string>& notes, const std::string& path) {
+  for (std::string& note : notes) note.insert(0, io::display_name(path) + ": ");
 }
 
-/// The first or second of "x,y". A single value serves as both.
-std::string part(const std::string& value, int index) {
-  const std::size_t comma = value.find(',');
-  return index == 0 ? value.substr(0, comma) : value.substr(comma + 1);
+GraphFile read_one(const std::vector<std::string>& paths, const GraphOptions& options,
+                   std::size_t index) {
+  GraphFile file = read_graph(paths[index], read_options(options, index, paths.size()));
+  add_file_name(file.notes, paths[index]);
+  if (options.vertices.empty() || options.vertices[index].empty()) return file;
+  std::vector<std::string> notes = read_vertices(options.vertices[index], file.graph);
+  add_file_name(notes, options.vertices[index]);
+  file.notes.insert(file.notes.end(), notes.begin(), notes.end());
+  return file;
 }
 
-std::array<GraphFile, 2> read_both(const InputOptions& options) {
-  const std::array paths{options.a, options.b};
-  std::array<GraphFile, 2> files;
-  std::array<std::exception_ptr, 2> errors;
+void check_standard_input(const std::vector<std::string>& paths) {
+  if (std::ranges::count(paths, "-") > 1)
+    throw InputError("only one file can come from standard input");
+}
+
+}  // namespace
+
+std::vector<Setting> graph_options(GraphOptions& options) {
+  return {
+      {"vertices[]", "A table of vertex attributes. Give one for each graph", &options.vertices},
+      {"format[]",
+       "The graph's format, if its name and header do not tell. Like each option "
+       "down to --graph, give it once for all graphs or once for each",
+       &options.format},
+      {"directed|undirected", "Take a file that does not say as directed|Discard directions",
+       &options.direction},
+      {"weighted|unweighted", "Take the third column as the weight|Discard weights",
+       &options.weighting},
+      {"header|no-header", "A table's first row names its columns|A table's first row is data",
+       &options.header},
+      {"separator[]", "Of a graph's fields: tab, space or one character", &options.separator},
+      {"columns[]", "The columns of an edge's ends, by name or number, as in 2,3",
+       &options.columns},
+      {"weight-column[]", "The column or attribute with the weights", &options.weight_column},
+      {"layer-column[]", "The column or attribute with the edge types", &options.layer_column},
+      {"names[]", "The attribute that names the vertices, or id", &options.names},
+      {"graph[]", "Which graph of a file that holds several, from 1", &options.graph},
+      {"layers", "Keep the types of edges apart", &options.layers},
+  };
+}
+
+ReadOptions read_options(const GraphOptions& options, std::size_t index, std::size_t count) {
+  const Choice choice{index, count};
+  ReadOptions read;
+  read.format = choice.of_list(options.format, "--format");
+  read.directed = choice.of_flags(options.direction, "directed", "undirected");
+  read.weighted = choice.of_flags(options.weighting, "weighted", "unweighted");
+  read.header = choice.of_flags(options.header, "header", "no-header");
+  read.layers = options.layers;
+  read.separator = choice.of(options.separator, "--separator");
+  read.weight_column = choice.of(options.weight_column, "--weight-column");
+  read.layer_column = choice.of(options.layer_column, "--layer-column");
+  read.names = choice.of(options.names, "--names");
+  if (!read.weight_column.empty() && read.weighted == false)
+    throw InputError("--weight-column and --unweighted exclude each other");
+  if (const std::string columns = choice.of(options.columns, "--columns"); !columns.empty())
+    read.columns = split(columns);
+  if (const std::string graph = choice.of_list(options.graph, "--graph"); !graph.empty()) {
+    read.graph = io::to_integer(graph);
+    if (!read.graph) throw InputError("--graph takes a number, not " + io::cite(graph));
+  }
+  return read;
+}
+
+std::optional<bool> header_of_pairs(const GraphOptions& options) {
+  const auto first = read_options(options, 0, 2).header;
+  return first == read_options(options, 1, 2).header ? first : std::nullopt;
+}
+
+std::vector<GraphFile> read_graphs(const std::vector<std::string>& paths,
+                                   const GraphOptions& options) {
+  if (!options.vertices.empty() && options.vertices.size() != paths.size()) {
+    throw InputError(
+        fmt::format("--vertices takes one table for each graph, in order, so {} here "
+                    "and not {}. One file may serve several, and '' is none",
+                    paths.size(), options.vertices.size()));
+  }
+  std::vector<std::string> all = paths;
+  all.insert(all.end(), options.vertices.begin(), options.vertices.end());
+  check_standard_input(all);
+  std::vector<GraphFile> files(paths.size());
+  std::vector<std::exception_ptr> errors(paths.size());
   // Starting a thread costs more than reading a small file.
   constexpr std::uintmax_t worth_a_thread = 1 << 20;
   std::error_code ignored;
-  const bool together =
-      omp_get_max_threads() > 1 && std::filesystem::file_size(options.a, ignored) >= worth_a_thread;
-#pragma omp parallel for num_threads(2) if (together)
-  for (int side = 0; side < 2; ++side) {
+  const int threads = std::filesystem::file_size(paths[0], ignored) >= worth_a_thread
+                          ? std::min(omp_get_max_threads(), static_cast<int>(paths.size()))
+                          : 1;
+#pragma omp parallel for schedule(dynamic) num_threads(threads) if (threads > 1)
+  for (std::size_t index = 0; index < paths.size(); ++index) {
     try {
-      files[side] = read_graph(paths[side], read_options(options.graphs, side));
+      files[index] = read_one(paths, options, index);
     } catch (...) {
-      errors[side] = std::current_exception();
+      errors[index] = std::current_exception();
     }
   }
   for (const std::exception_ptr& error : errors) {
@@ -47,43 +150,10 @@ std::array<GraphFile, 2> read_both(const InputOptions& options) {
   return files;
 }
 
-}  // namespace
-
-std::vector<Setting> graph_options(GraphOptions& options) {
-  return {
-      {"format", "The graph's format, if its name and header do not tell; or A's,B's",
-       &options.format},
-      {"directed", "Take a file that does not say as directed", &options.directed},
-      {"undirected", "Discard directions", &options.undirected},
-      {"weighted", "Take the third column as the weight", &options.weighted},
-      {"unweighted", "Discard weights", &options.unweighted},
-      {"layers", "Keep the types of edges apart", &options.read.layers},
-      {"header", "A table's first row names its columns", &options.header},
-      {"no-header", "A table's first row is data", &options.no_header},
-      {"separator", "Of a graph's fields: tab, space or one character", &options.read.separator},
-      {"columns", "The columns of an edge's ends, by name or number, as in 2,3", &options.columns},
-      {"weight-column", "The column or attribute with the weights", &options.read.weight_column},
-      {"layer-column", "The column or attribute with the edge types", &options.read.layer_column},
-      {"names", "The attribute that names the vertices, or id", &options.read.names},
-      {"graph", "Which graph of a file that holds several, from 1; or A's,B's", &options.graph},
-  };
-}
-
-ReadOptions read_options(const GraphOptions& options, int side) {
-  ReadOptions read = options.read;
-  read.directed = either(options.directed, options.undirected, "--directed", "--undirected");
-  read.weighted = either(options.weighted, options.unweighted, "--weighted", "--unweighted");
-  read.header = either(options.header, options.no_header, "--header", "--no-header");
-  either(!read.weight_column.empty(), options.unweighted, "--weight-column", "--unweighted");
-  read.format = part(options.format, side);
-  if (!options.columns.empty()) {
-    read.columns = {part(options.columns, 0), part(options.columns, 1)};
-  }
-  if (!options.graph.empty()) {
-    read.graph = io::to_integer(part(options.graph, side));
-    if (!read.graph) throw InputError("--graph takes a number, not " + io::cite(options.graph));
-  }
-  return read;
+std::vector<std::string> InputOptions::paths() const {
+  std::vector<std::string> all{a, b, seeds, similarity, start, truth};
+  all.insert(all.end(), graphs.vertices.begin(), graphs.vertices.end());
+  return all;
 }
 
 std::vector<Setting> graph_arguments(InputOptions& options) {
@@ -103,23 +173,16 @@ std::vector<Setting> input_options(InputOptions& options) {
 }
 
 Inputs read_inputs(const InputOptions& options) {
-  const std::array paths{options.a,          options.b,     options.seeds,
-                         options.similarity, options.start, options.truth};
-  if (std::count(paths.begin(), paths.end(), "-") > 1) {
-    throw InputError("only one file can come from standard input");
-  }
-  const std::array<GraphFile, 2> files = read_both(options);
+  check_standard_input(options.paths());
+  const std::vector<GraphFile> files = read_graphs({options.a, options.b}, options.graphs);
   Inputs inputs{.input = {.a = files[0].graph, .b = files[1].graph}, .truth = {}, .notes = {}};
-  for (int side = 0; side < 2; ++side) {
-    for (const std::string& note : files[side].notes) {
-      inputs.notes.push_back(io::display_name(paths[side]) + ": " + note);
-    }
-  }
+  for (const GraphFile& file : files)
+    inputs.notes.insert(inputs.notes.end(), file.notes.begin(), file.notes.end());
   Input& input = inputs.input;
   std::optional<io::PairReader> reader;
   const auto read = [&](const std::string& path, io::PairKind kind) {
     if (path.empty()) return std::vector<ScoredPair>();
-    if (!reader) reader.emplace(input.a, input.b, read_options(options.graphs).header);
+    if (!reader) reader.emplace(input.a, input.b, header_of_pairs(options.graphs));
     std::vector<ScoredPair> pairs = reader->read(path, kind);
     if (pairs.empty()) throw InputError(io::display_name(path), "the file holds no pairs");
     return pairs;

@@ -30,7 +30,15 @@ std::string dashed(const std::string& names) {
   return CLI::detail::join(parts);
 }
 
-CLI::Option* add_value(CLI::App& app, const std::string& name, const Setting& setting) {
+bool remove_suffix(std::string& name, std::string_view suffix) {
+  const bool there = name.ends_with(suffix);
+  if (there) name.resize(name.size() - suffix.size());
+  return there;
+}
+
+CLI::Option* add_value(CLI::App& app, std::string name, const Setting& setting) {
+  const bool greedy = remove_suffix(name, "...") || !name.starts_with('-');
+  const bool whole = remove_suffix(name, "[]") || greedy;
   const bool is_list = points_to<std::vector<std::int64_t>, std::vector<std::string>>(setting);
   const auto assign = [setting, name, is_list](const CLI::results_t& texts) {
     try {
@@ -43,8 +51,8 @@ CLI::Option* add_value(CLI::App& app, const std::string& name, const Setting& se
   };
   CLI::Option* option = app.add_option(name, CLI::callback_t(assign), setting.help);
   if (is_list) option->take_all();
-  if (points_to<std::vector<std::int64_t>>(setting)) option->delimiter(',');
-  if (points_to<std::vector<std::string>>(setting)) option->expected(1, -1)->allow_extra_args();
+  if (is_list && !whole) option->delimiter(',');
+  if (is_list && greedy) option->expected(1, -1)->allow_extra_args();
   if (!option->nonpositional()) return option;
   const bool is_text = points_to<std::string, std::vector<std::string>>(setting);
   return option->type_name(is_text ? "TEXT" : "NUMBER")
@@ -69,6 +77,19 @@ void add_flag(CLI::App& app, const Setting& setting) {
   flag->disable_flag_override();
 }
 
+void add_ordered_flags(CLI::App& app, const Setting& setting) {
+  const std::vector<std::string> names = CLI::detail::split(setting.name, '|');
+  const std::vector<std::string> helps = CLI::detail::split(setting.help, '|');
+  for (std::size_t k = 0; k < names.size(); ++k) {
+    const auto note = [target = setting.target, name = names[k]] {
+      io::parse_setting(target, name);
+    };
+    app.add_flag_callback("--" + names[k], note, helps.at(k))
+        ->trigger_on_parse()
+        ->disable_flag_override();
+  }
+}
+
 void add_command(CLI::App& app, const Command& command) {
   CLI::App& sub = *app.add_subcommand(command.name, command.help);
   for (const Setting& argument : command.arguments) {
@@ -77,6 +98,8 @@ void add_command(CLI::App& app, const Command& command) {
   for (const Setting& option : command.options) {
     if (points_to<bool, std::optional<bool>>(option)) {
       add_flag(sub, option);
+    } else if (option.name.find('|') != std::string::npos) {
+      add_ordered_flags(sub, option);
     } else {
       add_value(sub, dashed(option.name), option);
     }

@@ -10,11 +10,14 @@ std::vector<Setting> output_options(OutputOptions& options) {
       {"o,output", "The match: tab-separated, or for spreadsheets if named .csv", &options.match},
       {"alternatives-output", "The file for --alternatives, in the form of a match",
        &options.alternatives},
-      {"aligned", "Write the union of the aligned graphs as GraphML", &options.aligned}};
+      {"aligned", "Write the union of the aligned graphs as GraphML", &options.aligned},
+      {"unmatched", "Write each vertex's probability of having no counterpart",
+       &options.unmatched}};
 }
 
 std::vector<std::string> output_paths(const OutputOptions& options) {
-  std::vector<std::string> paths{options.match, options.alternatives, options.aligned};
+  std::vector<std::string> paths{options.match, options.alternatives, options.aligned,
+                                 options.unmatched};
   std::erase(paths, "");
   return paths;
 }
@@ -25,7 +28,8 @@ void check_outputs(const OutputOptions& options, const Settings& settings) {
   }
   const std::vector<std::string> paths = output_paths(options);
   if (std::count(paths.begin(), paths.end(), "-") + (options.match.empty() ? 1 : 0) > 1) {
-    throw InputError("only one of -o, --alternatives-output and --aligned can be standard output");
+    throw InputError(
+        "only one output can be standard output, which has the match unless -o names a file");
   }
 }
 
@@ -35,6 +39,7 @@ void write_outputs(const OutputOptions& options, const Input& input, const Resul
     io::write_match(options.alternatives, input.a, input.b, result.alternatives);
   }
   if (!options.aligned.empty()) io::write_aligned(options.aligned, input.a, input.b, result.rows);
+  if (!options.unmatched.empty()) io::write_absences(options.unmatched, input, result);
 }
 
 }  // namespace corrmatch::cli

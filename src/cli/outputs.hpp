@@ -12,9 +12,10 @@ struct OutputOptions {
   std::string match;  ///< Empty: standard output.
   std::string alternatives;
   std::string aligned;
+  std::string unmatched;
 };
 
-/// -o, and the files for alternatives and for the aligned graphs.
+/// -o, and the files for alternatives, the aligned graphs and the absences.
 std::vector<Setting> output_options(OutputOptions& options);
 /// The files that `write_outputs` will write, for checking before the search.
 std::vector<std::string> output_paths(const OutputOptions& options);

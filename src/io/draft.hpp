@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "corrmatch/io.hpp"
+#include "io/cells.hpp"
 #include "io/name_table.hpp"
 #include "io/text.hpp"
 
@@ -33,6 +34,7 @@ class Draft {
   const ReadOptions& options;
   NameTable names;
   std::vector<Edge> edges;
+  VertexData vertex_data;
   std::optional<bool> directed;  ///< What the file says of an edge that does not say for itself.
   std::int64_t graphs = 1;
   std::vector<std::string> notes;

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "corrmatch/match.hpp"
+#include "corrmatch/align.hpp"
 
 namespace corrmatch::io {
 
@@ -23,6 +23,18 @@ struct Summary {
 
 std::string summary_text(const Summary& summary);
 std::string summary_json(const Summary& summary);
+
+struct AlignSummary {
+  std::span<const Graph> graphs;
+  std::span<const std::string> labels;  ///< One for each graph.
+  const Settings& settings;
+  const Alignment& alignment;
+  int ranks = 1;
+  double seconds_reading = 0;
+};
+
+std::string summary_text(const AlignSummary& summary);
+std::string summary_json(const AlignSummary& summary);
 
 /// The share of the true pairs that the result has among its rows.
 double accuracy(const Result& result, const Matching& truth);

@@ -4,18 +4,22 @@
 #include <fmt/format.h>
 #include <utf8.h>
 
+#include <cmath>
 #include <optional>
 
+#include "corrmatch/attributes.hpp"
 #include "graph/comparable.hpp"
 #include "io/atomic_file.hpp"
+#include "io/cells.hpp"
 
 namespace corrmatch::io {
 namespace {
 
 struct Key {
   const char* scope;
-  const char* name;
+  std::string name;
   const char* type;
+  std::string id = name;
 };
 
 /// XML cannot hold invalid UTF-8 or most control characters, which become U+FFFD.
@@ -24,7 +28,7 @@ std::string escaped(std::string_view text) {
   utf8::replace_invalid(text.begin(), text.end(), std::back_inserter(valid));
   std::string result;
   for (const char c : valid) {
-    if (std::string_view("&<>\t\n\r").find(c) != std::string_view::npos) {
+    if (std::string_view("&<>\"\t\n\r").find(c) != std::string_view::npos) {
       result += fmt::format("&#{};", static_cast<int>(c));
     } else if (static_cast<unsigned char>(c) < ' ') {
       result += "\xef\xbf\xbd";
@@ -42,8 +46,8 @@ class Writer {
         "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
         "<graphml xmlns=\"http://graphml.graphdrawing.org/xmlns\">\n");
     for (const Key& key : keys) {
-      sink(fmt::format(R"(<key id="{1}" for="{0}" attr.name="{1}" attr.type="{2}"/>{3})", key.scope,
-                       key.name, key.type, '\n'));
+      sink(fmt::format(R"(<key id="{1}" for="{0}" attr.name="{2}" attr.type="{3}"/>{4})", key.scope,
+                       key.id, escaped(key.name), key.type, '\n'));
     }
     sink(fmt::format("<graph edgedefault=\"{}\">\n", directed ? "directed" : "undirected"));
   }
@@ -54,7 +58,7 @@ class Writer {
     if (!layer.name.empty()) text("layer", layer.name);
   }
   /// Of the node or edge that was begun last.
-  void text(const char* key, std::string_view value) {
+  void text(std::string_view key, std::string_view value) {
     sink_(fmt::format("<data key=\"{}\">{}</data>", key, escaped(value)));
   }
   void number(const char* key, float value) { text(key, fmt::format("{}", value)); }
@@ -68,6 +72,38 @@ class Writer {
 
   const TextSink& sink_;
   std::string_view end_;
+};
+
+/// A graph's vertex attributes, under names that no other key has.
+class OwnKeys {
+ public:
+  OwnKeys(const Graph& graph, std::string_view suffix, std::vector<Key>& keys) : graph_(graph) {
+    for (const Attribute& attribute : graph.attributes) {
+      std::string name = attribute.name + std::string(suffix);
+      while (std::ranges::count(keys, name, &Key::name) > 0) name += '_';
+      ids_.push_back(fmt::format("d{}", keys.size()));
+      keys.push_back({"node", name, type_of(attribute), ids_.back()});
+    }
+  }
+
+  void write(Writer& out, Vertex u) const {
+    for (std::size_t k = 0; k < ids_.size(); ++k) {
+      const std::string cell = cell_of(graph_.attributes[k], u);
+      if (!cell.empty()) out.text(ids_[k], cell);
+    }
+  }
+
+ private:
+  static const char* type_of(const Attribute& attribute) {
+    if (attribute.is_text() || attribute.width > 1) return "string";
+    const auto is_whole = [](double x) {
+      return std::isnan(x) || (x == std::floor(x) && std::abs(x) < 0x1p53);
+    };
+    return std::ranges::all_of(attribute.numbers, is_whole) ? "long" : "double";
+  }
+
+  const Graph& graph_;
+  std::vector<std::string> ids_;
 };
 
 /// Calls `visit(layer, u, v, weight)` once for each edge.
@@ -95,7 +131,11 @@ std::optional<float> weight_in(const Graph& graph, const std::string& name, Vert
 }  // namespace
 
 void write_graphml(const std::filesystem::path& path, const Graph& graph) {
-  std::vector<Key> keys{{"node", "name", "string"}, {"node", "label", "string"}};
+  std::vector<Key> keys{{"node", "name", "string"}};
+  // Gephi shows the label, and Cytoscape the name.
+  const bool needs_label = find_attribute(graph, "label") == nullptr;
+  if (needs_label) keys.push_back({"node", "label", "string"});
+  const OwnKeys own(graph, "", keys);
   if (graph.weighted) keys.push_back({"edge", "weight", "double"});
   if (is_typed(graph)) keys.push_back({"edge", "layer", "string"});
   write_pieces(path, [&](const TextSink& sink) {
@@ -103,7 +143,8 @@ void write_graphml(const std::filesystem::path& path, const Graph& graph) {
     for (Vertex u = 0; u < graph.size(); ++u) {
       out.node(u);
       out.text("name", graph.name(u));
-      out.text("label", graph.name(u));  // Gephi shows the label, and Cytoscape the name.
+      if (needs_label) out.text("label", graph.name(u));
+      own.write(out, u);
     }
     for_each_edge(graph, [&](const Layer& layer, Vertex u, Vertex v, float weight) {
       out.edge(u, v, layer);
@@ -122,6 +163,8 @@ void write_aligned(const std::filesystem::path& path, Graph a, Graph b,
   if (a.weighted) keys.push_back({"edge", "weight_a", "double"});
   if (b.weighted) keys.push_back({"edge", "weight_b", "double"});
   if (is_typed(a) || is_typed(b)) keys.push_back({"edge", "layer", "string"});
+  const OwnKeys of_a(a, "_a", keys);
+  const OwnKeys of_b(b, "_b", keys);
   std::vector<ScoredPair> row_of(a.size());
   Matching in_a(b.size(), no_vertex);
   for (const ScoredPair& row : rows) {
@@ -139,7 +182,9 @@ void write_aligned(const std::filesystem::path& path, Graph a, Graph b,
       out.text("label", v == no_vertex ? a.name(u) : fmt::format("{} = {}", a.name(u), b.name(v)));
       out.text("vertex_in", v == no_vertex ? "a" : "both");
       out.text("name_a", a.name(u));
+      of_a.write(out, u);
       if (v == no_vertex) continue;
+      of_b.write(out, v);
       out.text("name_b", b.name(v));
       out.number("confidence", static_cast<float>(row_of[u].score));
     }
@@ -149,6 +194,7 @@ void write_aligned(const std::filesystem::path& path, Graph a, Graph b,
       out.text("label", b.name(v));
       out.text("vertex_in", "b");
       out.text("name_b", b.name(v));
+      of_b.write(out, v);
     }
     for_each_edge(a, [&](const Layer& layer, Vertex u, Vertex v, float weight) {
       const std::optional<float> other = weight_in(b, layer.name, row_of[u].b, row_of[v].b);

@@ -65,6 +65,13 @@ class RowWriter {
     buffer_.push_back(separator_);
   }
 
+  void probability(double value) { number(FMT_COMPILE("{}"), std::round(value * 1e6) / 1e6); }
+
+  void header(std::initializer_list<std::string_view> words) {
+    for (const std::string_view word : words) raw(word);
+    end_row();
+  }
+
   void end_row() {
     constexpr std::size_t piece = 1 << 16;
     buffer_[buffer_.size() - 1] = '\n';
@@ -114,6 +121,17 @@ void write_edges(RowWriter& out, const Graph& graph, const Layer& layer, bool ty
   }
 }
 
+/// Tab-separated, or for spreadsheets if the path ends in .csv.
+void write_result(const std::filesystem::path& path, const std::function<void(RowWriter&)>& fill) {
+  const bool csv = extension_of(path) == "csv";
+  write_pieces(path, [&](const TextSink& sink) {
+    RowWriter out(sink, csv ? ',' : '\t', csv ? Style::spreadsheet : Style::pairs);
+    if (csv) sink("\xef\xbb\xbf");  // Excel takes a CSV for UTF-8 only after a byte-order mark.
+    fill(out);
+    out.flush();
+  });
+}
+
 }  // namespace
 
 void write_edge_list(const std::filesystem::path& path, const Graph& graph) {
@@ -143,13 +161,8 @@ void write_edge_list(const std::filesystem::path& path, const Graph& graph) {
 
 void write_match(const std::filesystem::path& path, const Graph& a, const Graph& b,
                  std::span<const ScoredPair> rows) {
-  const bool csv = extension_of(path) == "csv";
-  write_pieces(path, [&](const TextSink& sink) {
-    RowWriter out(sink, csv ? ',' : '\t', csv ? Style::spreadsheet : Style::pairs);
-    // Excel takes a CSV for UTF-8 only after a byte-order mark.
-    sink(csv ? "\xef\xbb\xbf"
-               "a,b,confidence\n"
-             : "a\tb\tconfidence\n");
+  write_result(path, [&](RowWriter& out) {
+    out.header({"a", "b", "confidence"});
     constexpr std::size_t ahead = 16;  // B's names come in random order, so fetch them early.
     for (std::size_t i = 0; i < rows.size(); ++i) {
       if (!b.names.empty() && i + 2 * ahead < rows.size()) {
@@ -158,10 +171,40 @@ void write_match(const std::filesystem::path& path, const Graph& a, const Graph&
       }
       out.vertex(a, rows[i].a);
       out.vertex(b, rows[i].b);
-      out.number(FMT_COMPILE("{}"), std::round(rows[i].score * 1e6) / 1e6);
+      out.probability(rows[i].score);
       out.end_row();
     }
-    out.flush();
+  });
+}
+
+void write_absences(const std::filesystem::path& path, const Input& input, const Result& result) {
+  write_result(path, [&](RowWriter& out) {
+    out.header({"graph", "name", "absent"});
+    const auto list = [&](const char* side, const Graph& graph, const std::vector<float>& absent) {
+      for (Vertex u = 0; u < graph.size(); ++u) {
+        out.raw(side);
+        out.vertex(graph, u);
+        out.probability(absent[u]);
+        out.end_row();
+      }
+    };
+    list("a", input.a, result.absent_a);
+    list("b", input.b, result.absent_b);
+  });
+}
+
+void write_naming(const std::filesystem::path& path, std::span<const Graph> graphs,
+                  std::span<const std::string> labels, std::span<const Identity> rows) {
+  write_result(path, [&](RowWriter& out) {
+    for (const std::string& label : labels) out.name(label);
+    out.header({"confidence"});
+    for (const auto& [vertices, confidence] : rows) {
+      for (std::size_t g = 0; g < graphs.size(); ++g) {
+        vertices[g] == no_vertex ? out.raw("") : out.vertex(graphs[g], vertices[g]);
+      }
+      out.probability(confidence);
+      out.end_row();
+    }
   });
 }
 

@@ -4,7 +4,7 @@
 #include <filesystem>
 #include <span>
 
-#include "corrmatch/graph.hpp"
+#include "corrmatch/align.hpp"
 
 namespace corrmatch::io {
 
@@ -16,6 +16,13 @@ void write_edge_list(const std::filesystem::path& path, const Graph& graph);
 /// in which every name stays text. An empty path is standard output.
 void write_match(const std::filesystem::path& path, const Graph& a, const Graph& b,
                  std::span<const ScoredPair> rows);
+
+/// The same for each vertex of both graphs, under the header "graph name absent".
+void write_absences(const std::filesystem::path& path, const Input& input, const Result& result);
+
+/// The same for an alignment, under the graphs' labels and "confidence".
+void write_naming(const std::filesystem::path& path, std::span<const Graph> graphs,
+                  std::span<const std::string> labels, std::span<const Identity> rows);
 
 /// Two names a line, with no header.
 void write_truth(const std::filesystem::path& path, const Graph& a, const Graph& b,

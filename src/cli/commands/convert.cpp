@@ -15,8 +15,10 @@ struct Options {
 };
 
 int run(const Options& options) {
-  check_paths({options.from}, {options.to});
-  const GraphFile file = read_graph(options.from, read_options(options.graphs));
+  std::vector<std::string> inputs = options.graphs.vertices;
+  inputs.push_back(options.from);
+  check_paths(inputs, {options.to});
+  const GraphFile file = read_graphs({options.from}, options.graphs).front();
   print_notes(file.notes);
   write_graph(options.to, file.graph);
   return 0;

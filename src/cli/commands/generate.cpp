@@ -48,7 +48,8 @@ Instance from_model(const Options& options) {
   if (options.keep || options.keep_a || options.keep_b) {
     throw InputError("--keep, --keep-a and --keep-b need --from");
   }
-  if (options.graphs.directed || options.graphs.weighted || options.graphs.read.layers) {
+  if (const ReadOptions read = read_options(options.graphs);
+      read.directed == true || read.weighted == true || read.layers) {
     throw InputError(
         "--directed, --weighted and --layers need --from: the models are plain graphs");
   }
@@ -106,7 +107,9 @@ Command generate_command() {
       {"keep-a", "The share that A keeps (default: --keep, or all)", &options->keep_a},
       {"keep-b", "The share that B keeps (default: --keep, or all)", &options->keep_b},
   };
-  for (Setting& setting : graph_options(options->graphs)) settings.push_back(std::move(setting));
+  for (Setting& setting : graph_options(options->graphs)) {
+    if (!setting.name.starts_with("vertices")) settings.push_back(std::move(setting));
+  }
   return {.name = "generate",
           .help = "Make a pair of correlated graphs and their true correspondence",
           .arguments = {},

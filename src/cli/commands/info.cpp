@@ -4,6 +4,7 @@
 #include "cli/command.hpp"
 #include "cli/facts.hpp"
 #include "cli/inputs.hpp"
+#include "corrmatch/attributes.hpp"
 
 namespace corrmatch::cli {
 namespace {
@@ -15,7 +16,9 @@ struct Options {
 };
 
 int run(const Options& options) {
-  const GraphFile file = read_graph(options.path, read_options(options.graphs));
+  GraphFile file = read_graph(options.path, read_options(options.graphs));
+  for (const std::string& table : options.graphs.vertices)
+    std::ranges::move(read_vertices(table, file.graph), std::back_inserter(file.notes));
   const Graph& graph = file.graph;
   std::int64_t isolated = 0;
   std::int64_t max_degree = 0;
@@ -26,6 +29,12 @@ int run(const Options& options) {
   std::vector<std::string> layers;
   for (const Layer& layer : graph.layers) {
     if (graph.layers.size() > 1 || !layer.name.empty()) layers.push_back(layer.name);
+  }
+  std::vector<std::string> attributes;
+  for (const Attribute& each : graph.attributes) {
+    const std::string numbers =
+        each.width == 1 ? "number" : std::to_string(each.width) + " numbers";
+    attributes.push_back(each.name + " (" + (each.is_text() ? "text" : numbers) + ")");
   }
   constexpr Vertex names_shown = 3;
   std::vector<std::string> names(std::min(graph.size(), names_shown));
@@ -43,6 +52,7 @@ int run(const Options& options) {
                {"graphs", file.graphs},
                {"layers", layers},
                {"first_names", names},
+               {"attributes", attributes},
                {"notes", file.notes}},
               options.json);
   return 0;

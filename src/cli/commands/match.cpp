@@ -41,9 +41,7 @@ void check_options(const Options& options) {
   }
   std::vector<std::string> outputs = output_paths(options.outputs);
   outputs.push_back(options.report);
-  const InputOptions& in = options.inputs;
-  check_paths({in.a, in.b, in.seeds, in.similarity, in.start, in.truth}, outputs,
-              options.store.path);
+  check_paths(options.inputs.paths(), outputs, options.store.path);
 }
 
 void show(ProgressDisplay& display, const Progress& progress, std::optional<double> time_limit) {

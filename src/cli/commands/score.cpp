@@ -114,7 +114,7 @@ int run(const Options& options) {
   Graph& a = inputs.input.a;
   Graph& b = inputs.input.b;
   make_comparable(a, b);
-  const io::PairReader reader(a, b, read_options(options.inputs.graphs).header);
+  const io::PairReader reader(a, b, header_of_pairs(options.inputs.graphs));
   const std::vector<ScoredPair> rows = reader.read(options.match, io::PairKind::known);
   std::vector<Fact> facts = measures(a, b, rows);
   if (const std::string& path = options.inputs.truth; !path.empty()) {

@@ -168,7 +168,7 @@ Command study_command() {
        {"trials", "Also write a CSV of the single trials", &options->trials_csv},
        {"parts", "Split the trials into this many parts", &options->parts},
        {"part", "Run this part, counted from 0", &options->part},
-       {"merge", "First take the trials of these stores", &options->merge},
+       {"merge...", "First take the trials of these stores", &options->merge},
        {"threads", "Threads in each rank. By default, 1", &options->threads}});
   return command;
 }

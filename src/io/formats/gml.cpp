@@ -92,8 +92,17 @@ void read_node(const Text& text, Tokens& tokens, Draft& draft, std::vector<std::
   const std::string_view start = tokens.rest();
   std::string_view id;
   Pick label(draft.options.names, "name label");
+  std::vector<std::pair<std::string, std::string>> values;
   tokens.read_list([&](const std::string& key, std::string_view value) {
     if (key == "id") id = value;
+    if (key != "id" && value != "[") {
+      // NetworkX writes a list by repeating its key.
+      if (values.empty() || values.back().first != key) {
+        values.emplace_back(key, plain(value));
+      } else {
+        values.back().second.append(1, ' ').append(plain(value));
+      }
+    }
     label.offer(key, value);
     tokens.skip(value);
   });
@@ -101,6 +110,8 @@ void read_node(const Text& text, Tokens& tokens, Draft& draft, std::vector<std::
   if (draft.names.add(plain(id)) != std::ssize(labels)) {
     text.fail(id, "a second node has the id " + cite(id));
   }
+  for (auto& [key, value] : values)
+    draft.vertex_data.add(draft.names.size() - 1, key, std::move(value));
   labels.push_back(plain(label.value()));
 }
 

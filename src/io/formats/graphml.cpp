@@ -1,6 +1,7 @@
 // GraphML, through pugixml. Nested graphs are flattened into their parent.
 #include <fmt/format.h>
 
+#include <map>
 #include <pugixml.hpp>
 
 #include "io/formats/formats.hpp"
@@ -53,7 +54,17 @@ class GraphmlReader {
         draft_(draft),
         name_(root, "node", draft.options.names, "name"),
         weight_(root, "edge", draft.options.weight_column, weight_names),
-        layer_(root, "edge", draft.options.layer_column, layer_names) {}
+        layer_(root, "edge", draft.options.layer_column, layer_names) {
+    for (const pugi::xml_node key : root.children("key")) {
+      const std::string_view scope = key.attribute("for").as_string("all");
+      if ((scope != "node" && scope != "all") || !key.attribute("yfiles.type").empty()) continue;
+      const char* id = key.attribute("id").value();
+      const char* name = key.attribute("attr.name").as_string(id);
+      attribute_names_[id] = name;
+      if (!key.child("default").empty())
+        draft.vertex_data.set_default(name, key.child_value("default"));
+    }
+  }
 
   void read(pugi::xml_node graph) {
     walk(graph, 1, &GraphmlReader::add_nodes);
@@ -98,6 +109,11 @@ class GraphmlReader {
       if (draft_.names.add(id) != std::ssize(labels_)) {
         text_.fail(place(node), "a second node has the id " + cite(id));
       }
+      for (const pugi::xml_node data : node.children("data")) {
+        const auto name = attribute_names_.find(data.attribute("key").value());
+        if (name == attribute_names_.end()) continue;
+        draft_.vertex_data.add(draft_.names.size() - 1, name->second, data.child_value());
+      }
       labels_.emplace_back(name_.of(node));
     }
   }
@@ -125,6 +141,7 @@ class GraphmlReader {
   Key name_;
   Key weight_;
   Key layer_;
+  std::map<std::string_view, std::string_view> attribute_names_;  ///< Of the nodes' keys, by id.
   std::vector<std::string> labels_;
 };
 

@@ -57,9 +57,9 @@ TEST_CASE("score gives the measures that are counted by hand") {
   CHECK(field(score, "accuracy") == 0.5);
   folder.write("m", "q 1\np 2\nr 3\n");
   CHECK(field(folder.run(program + " score a b m --directed --json"), "common_edges") == 1);
-  const Outcome both = folder.run(program + " score a b m --directed --undirected");
+  const Outcome both = folder.run(program + " info a --directed --undirected");
   CHECK(both.status == 2);
-  CHECK(has(both.err, "--directed and --undirected"));
+  CHECK(has(both.err, "--directed or --undirected"));
 }
 
 TEST_CASE("match writes the users' names, the alternatives and the aligned union") {

@@ -52,7 +52,7 @@ TEST_CASE_METHOD(Runs, "a wrong command line gets one message and status 2") {
   refuses(program + easy + "--candidate 3", "--candidate");
   refuses(program + easy + "--candidates 2.5", "--candidates: '2.5' is not a whole number");
   refuses(program + easy + "--rho nan", "--rho: 'nan' is not a number");
-  refuses(program + easy + "--directed --undirected", "--undirected");
+  refuses(program + easy + "--directed --undirected --directed", "once for each of the 2 graphs");
   refuses(program + easy + "--resume", "--resume needs --store");
   refuses(program + easy + "--report -", "standard output");
   refuses(on_ranks(3) + " match easy/a.edges absent.edges", "absent.edges");

@@ -168,7 +168,9 @@ std::vector<Setting> input_options(InputOptions& options) {
       {{"seeds", "Known pairs, two names a line. They are kept in the result", &options.seeds},
        {"similarity", "Prior evidence: name, name, score", &options.similarity},
        {"start", "An earlier match to begin from", &options.start},
-       {"truth", "The true pairs, used only to report accuracy", &options.truth}});
+       {"truth", "The true pairs, used only to report accuracy", &options.truth},
+       {"skip-unknown", "In these four, pass over rows with a name that its graph lacks",
+        &options.skip_unknown}});
   return settings;
 }
 
@@ -182,8 +184,9 @@ Inputs read_inputs(const InputOptions& options) {
   std::optional<io::PairReader> reader;
   const auto read = [&](const std::string& path, io::PairKind kind) {
     if (path.empty()) return std::vector<ScoredPair>();
-    if (!reader) reader.emplace(input.a, input.b, header_of_pairs(options.graphs));
-    std::vector<ScoredPair> pairs = reader->read(path, kind);
+    if (!reader)
+      reader.emplace(input.a, input.b, header_of_pairs(options.graphs), options.skip_unknown);
+    std::vector<ScoredPair> pairs = reader->read(path, kind, &inputs.notes);
     if (pairs.empty()) throw InputError(io::display_name(path), "the file holds no pairs");
     return pairs;
   };

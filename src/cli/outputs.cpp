@@ -11,19 +11,20 @@ std::vector<Setting> output_options(OutputOptions& options) {
       {"alternatives-output", "The file for --alternatives, in the form of a match",
        &options.alternatives},
       {"aligned", "Write the union of the aligned graphs as GraphML", &options.aligned},
-      {"unmatched", "Write each vertex's probability of having no counterpart",
-       &options.unmatched}};
+      {"unmatched", "Write each vertex's probability of having no counterpart", &options.unmatched},
+      {"html", "Write a page that shows the answer", &options.html}};
 }
 
 std::vector<std::string> output_paths(const OutputOptions& options) {
   std::vector<std::string> paths{options.match, options.alternatives, options.aligned,
-                                 options.unmatched};
+                                 options.unmatched, options.html};
   std::erase(paths, "");
   return paths;
 }
 
 void check_outputs(const OutputOptions& options, const Settings& settings) {
-  if ((settings.alternatives > 0) == options.alternatives.empty()) {
+  const bool only_shown = !options.html.empty() && options.alternatives.empty();
+  if ((settings.alternatives > 0) == options.alternatives.empty() && !only_shown) {
     throw InputError("--alternatives K and --alternatives-output FILE need each other");
   }
   const std::vector<std::string> paths = output_paths(options);

@@ -13,6 +13,7 @@ struct OutputOptions {
   std::string alternatives;
   std::string aligned;
   std::string unmatched;
+  std::string html;  ///< The command writes it, since it needs the summary.
 };
 
 /// -o, and the files for alternatives, the aligned graphs and the absences.

@@ -108,6 +108,7 @@ GraphFile Draft::finish(std::string format) && {
   for (Vertex i = 0; i < layer_names_.size(); ++i) list.layer_names.emplace_back(layer_names_[i]);
   list.names = std::move(names).release();
   list.attributes = std::move(vertex_data).finish(list.names, notes);
+  settle_repeats(list, repeats, notes);
 
   GraphFile result;
   try {

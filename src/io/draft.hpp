@@ -10,6 +10,7 @@
 #include "corrmatch/io.hpp"
 #include "io/cells.hpp"
 #include "io/name_table.hpp"
+#include "io/repeats.hpp"
 #include "io/text.hpp"
 
 namespace corrmatch::io {
@@ -36,6 +37,7 @@ class Draft {
   std::vector<Edge> edges;
   VertexData vertex_data;
   std::optional<bool> directed;  ///< What the file says of an edge that does not say for itself.
+  Repeats repeats = Repeats::add;
   std::int64_t graphs = 1;
   std::vector<std::string> notes;
 

@@ -102,6 +102,7 @@ Assessment unjudged(const Problem& problem) {
   Assessment result;
   result.confidence.assign(problem.a.size(), 1.0F / static_cast<float>(problem.b.size()));
   for (const Pair seed : problem.seeds) result.confidence[seed.a] = unchallenged;
+  result.absences = unknown_absences(problem);
   Judgement& judgement = result.judgement;
   judgement.rho = {0, 0, 1};
   judgement.lost_a = judgement.lost_b = {1, 0, 1};
@@ -246,7 +247,10 @@ Assessment Judge::assess(const std::vector<Matching>& leaders) const {
   }
   if (peers_) peers_->equalise(confidence);
   const std::vector<float> of_seeds = seed_confidences(overlay_, finding_.whole, trusted);
-  for (std::size_t k = 0; k < of_seeds.size(); ++k) confidence[problem_.seeds[k].a] = of_seeds[k];
+  for (std::size_t k = 0; k < of_seeds.size(); ++k)
+    trusted[problem_.seeds[k].a] = confidence[problem_.seeds[k].a] = of_seeds[k];
+  result.absences = reasons.verdict == Verdict::no_match ? unknown_absences(problem_)
+                                                         : find_absences(overlay_, trusted);
 
   if (!rivals_.empty() && 1 - share() > decided && reasons.verdict != Verdict::no_match) {
     const Contender& rival = rivals_.front();

@@ -7,6 +7,7 @@
 
 #include "corrmatch/judgement.hpp"
 #include "corrmatch/settings.hpp"
+#include "judge/absence.hpp"
 #include "judge/trust.hpp"
 
 namespace corrmatch::judge {
@@ -21,6 +22,7 @@ struct Assessment {
   std::vector<float> confidence;         ///< For each vertex of A.
   std::vector<ScoredPair> alternatives;  ///< By vertex of A, likeliest first.
   std::vector<Features> features;        ///< Of a network's rows, for fitting their confidence.
+  Absences absences;
 };
 
 /// For a run that had no time to judge: nothing is claimed of any row but the seeds.

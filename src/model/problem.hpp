@@ -19,7 +19,10 @@ struct Problem {
   /// Never has more vertices than `b`. Both have the same layers, direction and weighting.
   Graph a;
   Graph b;
-  bool swapped = false;     ///< `a` is the user's B.
+  bool swapped = false;  ///< `a` is the user's B.
+  /// The last vertices of `b`, which are not the user's. They take the rows that `--same` leaves
+  /// over.
+  Vertex stand_ins = 0;
   std::vector<Pair> seeds;  ///< The user's. Every matching keeps them.
   Profile profile;
   Objective objective;

@@ -49,6 +49,9 @@ void report(const Problem& problem, const Settings& settings, Conclusion conclus
   judgement.doubtful_seeds = problem.reoriented(std::move(judgement.doubtful_seeds));
   std::ranges::sort(judgement.doubtful_seeds, {}, &Pair::a);
   result.alternatives = problem.reoriented(std::move(assessment.alternatives));
+  result.absent_a = std::move(assessment.absences.a);
+  result.absent_b = std::move(assessment.absences.b);
+  if (problem.swapped) std::swap(result.absent_a, result.absent_b);
 
   const Matching partners = problem.swapped ? inverse(matching, problem.b.size()) : matching;
   result.rows.reserve(matching.size());
@@ -64,6 +67,8 @@ void broadcast_conclusion(Communicator& communicator, Result& result) {
                       result.ending);
   parallel::broadcast_sequence(communicator, result.rows);
   parallel::broadcast_sequence(communicator, result.alternatives);
+  parallel::broadcast(communicator, result.absent_a, result.absent_b, result.partnerless_a,
+                      result.partnerless_b, result.attributes, result.doubtful_names);
 }
 
 }  // namespace

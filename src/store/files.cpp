@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <array>
+
 #include "store/columns.hpp"
 
 namespace corrmatch::store {
@@ -11,12 +13,15 @@ namespace fs = std::filesystem;
 
 constexpr std::int64_t most_ranks = 1 << 24;  // Beyond any machine, and small enough to list.
 
-const char* format_name(Kind kind) {
-  return kind == Kind::run ? "corrmatch run" : "corrmatch study";
-}
+/// Both are in the order of `Kind`.
+constexpr std::array format_names{"corrmatch run", "corrmatch study", "corrmatch alignment"};
+constexpr std::array kind_words{"a run", "a study", "an alignment"};
+
+const char* format_name(Kind kind) { return format_names.at(static_cast<std::size_t>(kind)); }
+const char* kind_word(Kind kind) { return kind_words.at(static_cast<std::size_t>(kind)); }
 
 std::optional<Kind> kind_in(const Group& root) {
-  for (const Kind kind : {Kind::run, Kind::study}) {
+  for (const Kind kind : {Kind::run, Kind::study, Kind::alignment}) {
     if (root.has_attribute("format") && root.text("format") == format_name(kind)) return kind;
   }
   return std::nullopt;
@@ -89,6 +94,7 @@ StoredMatch read_match(const Group& root) {
   match.verdict = group.text("verdict");
   match.summary_text = group.text("summary");
   match.summary_json = group.text("report");
+  match.excerpt = read_excerpt(root);
   Aligned& aligned = match.aligned;
   aligned.rows =
       read_columns(root, "aligned", aligned.edges, aligned_layout).read<std::int32_t>("rows");
@@ -100,6 +106,16 @@ StoredMatch read_match(const Group& root) {
 }
 
 }  // namespace
+
+void write_excerpt(const Group& root, const std::string& json) {
+  if (!json.empty()) root.create_group("excerpt").write("json", json);
+}
+
+std::string read_excerpt(const Group& root) {
+  if (!root.has("excerpt")) return "";
+  const std::vector<char> json = root.group("excerpt").read<char>("json");
+  return {json.begin(), json.end()};
+}
 
 void write_store(const fs::path& path, const Header& header,
                  const std::function<void(const Group&)>& fill) {
@@ -122,8 +138,8 @@ Header read_store(const fs::path& path, Kind kind, const std::function<void(cons
       const auto found = kind_in(root);
       if (!found) throw InputError(path, "this is not a corrmatch store");
       if (found != kind) {
-        throw InputError(path, kind == Kind::run ? "it holds a study, not a run"
-                                                 : "it holds a run, not a study");
+        throw InputError(path,
+                         fmt::format("it holds {}, not {}", kind_word(*found), kind_word(kind)));
       }
       if (const auto version = root.integer("format_version"); version > format_version) {
         throw InputError(path,
@@ -161,11 +177,13 @@ void write_run(const fs::path& path, const Header& header, std::int64_t ranks,
     write_columns(root, "leaders", state.leaders, leader_layout);
     if (!state.unfinished.empty())
       write_columns(root, "unfinished", state.unfinished, unfinished_layout);
+    if (!state.learned.empty()) root.write("learned", state.learned);
     if (match == nullptr) return;
     const Group group = write_columns(root, "match", match->rows, row_layout);
     group.set_text("verdict", match->verdict);
     group.set_text("summary", match->summary_text);
     group.set_text("report", match->summary_json);
+    write_excerpt(root, match->excerpt);
     write_columns(root, "aligned", match->aligned.edges, aligned_layout)
         .write("rows", match->aligned.rows);
   });
@@ -182,6 +200,7 @@ StoredRun read_run(const fs::path& path) {
     read_columns(root, "leaders", state.leaders, leader_layout);
     if (root.has("unfinished"))
       read_columns(root, "unfinished", state.unfinished, unfinished_layout);
+    if (root.has("learned")) state.learned = root.read<double>("learned");
     if (root.has("match")) run.match = read_match(root);
 
     require(below(run.ranks, most_ranks), "ranks");

@@ -26,6 +26,7 @@ struct StoredMatch {
   std::string summary_json;
   std::vector<NamedRow> rows;
   Aligned aligned;
+  std::string excerpt{};  ///< `io::excerpt_json`. Stores of version 0.1 have none.
 };
 
 struct StoredRun {
@@ -38,6 +39,10 @@ struct StoredRun {
 void write_run(const std::filesystem::path& path, const Header& header, std::int64_t ranks,
                const SearchState& state, const StoredMatch* match);
 StoredRun read_run(const std::filesystem::path& path);
+
+/// A text of any length, as the dataset `excerpt/json`. Empty if there is none.
+void write_excerpt(const io::hdf5::Group& root, const std::string& json);
+std::string read_excerpt(const io::hdf5::Group& root);
 
 /// For the stores of other folders: the header, and whatever the callback writes or reads.
 void write_store(const std::filesystem::path& path, const Header& header,

@@ -31,7 +31,7 @@ void check_compatible(const Header& stored, const Header& now, const std::filesy
   for (const auto& [name, text] : now.inputs) compare(name, value(stored.inputs, name), text);
   Settings any;
   for (const Setting& setting : describe(any)) {
-    const bool is_run = now.kind == Kind::run;
+    const bool is_run = now.kind != Kind::study;
     if (is_run ? !setting.shapes_candidates : setting.name == "threads") continue;
     if (!now.settings.contains(setting.name) && !stored.settings.contains(setting.name)) continue;
     // A setting that is newer than the store had its default.

@@ -11,7 +11,7 @@
 
 namespace corrmatch::store {
 
-enum class Kind { run, study };
+enum class Kind { run, study, alignment };
 
 /// It rises when the layout changes. Readers take every earlier version.
 inline constexpr std::int64_t format_version = 1;

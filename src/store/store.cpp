@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "io/excerpt.hpp"
 #include "io/summary.hpp"
 #include "parallel/collective.hpp"
 #include "parallel/message.hpp"
@@ -62,7 +63,7 @@ void check_fits(const SearchState& state, const Input& input, const fs::path& pa
 void broadcast_state(SearchState& state, Communicator& communicator) {
   std::size_t leaders = state.leaders.size();
   parallel::broadcast(communicator, state.candidates, state.seconds, state.inherited,
-                      state.unfinished, leaders);
+                      state.unfinished, state.learned, leaders);
   state.leaders.resize(leaders);
   for (Leader& leader : state.leaders) parallel::broadcast(communicator, leader.candidate);
 }
@@ -91,7 +92,8 @@ struct Store::State {
   }
 
   bool has_news(const SearchState& state) const {
-    return state.candidates.size() > earlier.state.candidates.size() || !state.unfinished.empty();
+    return state.candidates.size() > earlier.state.candidates.size() || !state.unfinished.empty() ||
+           state.learned != earlier.state.learned;
   }
 
   void write(const SearchState& state, const store::StoredMatch* match) const {
@@ -133,7 +135,8 @@ Hooks Store::hooks(Hooks others) {
     if (also) also(state);
   };
   const SearchState& earlier = state_->earlier.state;
-  if (!earlier.candidates.empty() || !earlier.unfinished.empty()) others.resume = &earlier;
+  if (!earlier.candidates.empty() || !earlier.unfinished.empty() || !earlier.learned.empty())
+    others.resume = &earlier;
   return others;
 }
 
@@ -150,7 +153,8 @@ void Store::save(const Result& result, std::optional<double> accuracy) {
                            summary_text(summary),
                            summary_json(summary),
                            {},
-                           store::aligned_corner(input, result.rows)};
+                           store::aligned_corner(input, result.rows),
+                           io::excerpt_json(input, result)};
   match.rows.reserve(result.rows.size());
   for (const auto [a, b, confidence] : result.rows) {
     match.rows.push_back({a, b, confidence, input.a.name(a), input.b.name(b)});

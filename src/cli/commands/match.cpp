@@ -17,6 +17,7 @@
 #include "io/summary.hpp"
 #include "numeric/threads.hpp"
 #include "parallel/collective.hpp"
+#include "report/page.hpp"
 
 namespace corrmatch::cli {
 namespace {
@@ -77,6 +78,7 @@ Result run_match(const Options& options, const Input& input, Store* store, const
   Hooks hooks;
   hooks.progress = [&](const Progress& now) { show(display, now, options.settings.time_limit); };
   hooks.cancelled = stop_requested;
+  hooks.keep_state = !options.outputs.html.empty();
   hooks.clock = [&] { return launch.seconds(); };
 
   note_stop_signals();
@@ -89,6 +91,7 @@ void write_results(const Options& options, io::Summary summary) {
   write_outputs(options.outputs, summary.input, summary.result);
   summary.seconds_writing = writing.seconds();
   if (!options.report.empty()) io::write_text(options.report, summary_json(summary));
+  if (!options.outputs.html.empty()) io::write_text(options.outputs.html, report::page(summary));
   fmt::print(stderr, "{}", summary_text(summary));
 }
 

@@ -110,15 +110,16 @@ int run(const Options& options) {
   InputOptions graphs_only = options.inputs;
   graphs_only.truth.clear();
   Inputs inputs = read_inputs(graphs_only);
-  print_notes(inputs.notes);
   Graph& a = inputs.input.a;
   Graph& b = inputs.input.b;
   make_comparable(a, b);
-  const io::PairReader reader(a, b, header_of_pairs(options.inputs.graphs));
-  const std::vector<ScoredPair> rows = reader.read(options.match, io::PairKind::known);
+  const io::PairReader reader(a, b, header_of_pairs(options.inputs.graphs),
+                              options.inputs.skip_unknown);
+  const std::vector<ScoredPair> rows =
+      reader.read(options.match, io::PairKind::known, &inputs.notes);
   std::vector<Fact> facts = measures(a, b, rows);
   if (const std::string& path = options.inputs.truth; !path.empty()) {
-    const std::vector<ScoredPair> pairs = reader.read(path, io::PairKind::known);
+    const std::vector<ScoredPair> pairs = reader.read(path, io::PairKind::known, &inputs.notes);
     if (pairs.empty()) throw InputError(io::display_name(path), "the file holds no pairs");
     const Matching truth = io::to_matching(pairs, a.size());
     std::int64_t common = 0;
@@ -127,6 +128,7 @@ int run(const Options& options) {
                                {"truth_pairs", std::int64_t{std::ssize(pairs)}},
                                {"truth_common_edges", common}});
   }
+  print_notes(inputs.notes);
   print_facts(facts, options.json);
   return 0;
 }
@@ -139,6 +141,8 @@ Command score_command() {
   arguments.push_back({"MATCH", "The pairs to score, two names a line", &options->match});
   std::vector<Setting> settings = graph_options(options->inputs.graphs);
   settings.push_back({"truth", "The true pairs, to add accuracy", &options->inputs.truth});
+  settings.push_back({"skip-unknown", "Pass over pairs with a name that its graph lacks",
+                      &options->inputs.skip_unknown});
   settings.push_back({"json", "Print JSON", &options->json});
   return {.name = "score",
           .help = "Measure a match: common edges, EC, ICS, S3, LCCS and accuracy",

@@ -1,22 +1,16 @@
 // GML: lists of keys and values, where a value is a word, a string or a list in brackets.
 #include <fmt/format.h>
 
-#include <pugixml.hpp>
-
+#include "io/entities.hpp"
 #include "io/formats/formats.hpp"
 
 namespace corrmatch::io {
 namespace {
 
-/// A value without its quotes. Strings escape characters as XML does.
+/// A value without its quotes. Strings escape characters as HTML does.
 std::string plain(std::string_view value) {
   if (!value.starts_with('"')) return std::string(value);
-  pugi::xml_document document;
-  if (value.find('&') != std::string_view::npos &&
-      document.load_string(fmt::format("<a v={}/>", value).c_str(), pugi::parse_escapes)) {
-    return document.first_child().first_attribute().value();
-  }
-  return std::string(value.substr(1, value.size() - 2));
+  return decode_entities(value.substr(1, value.size() - 2));
 }
 
 class Tokens {

@@ -57,6 +57,8 @@ if(CORRMATCH_TESTS)
   target_include_directories(bench_kernels PRIVATE bench)
   target_link_libraries(bench_kernels PRIVATE corrmatch corrmatch_private)
 
+  add_executable(stream_steps bench/stream_steps.cpp)  # Run by bench/run.py.
+  target_link_libraries(stream_steps PRIVATE corrmatch corrmatch_private)
   add_executable(trust_features bench/trust_features.cpp)  # Run by bench/fit_trust.py.
   target_link_libraries(trust_features PRIVATE corrmatch corrmatch_private)
 

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <span>
 #include <vector>
@@ -31,6 +32,15 @@ class Communicator {
   /// The cores that it may run on, each divided by the ranks that may. Alone, it has all of its
   /// own.
   virtual double cores() const { return 1e9; }
+
+  /// The numbers of the cores that the ranks of this node may run on, if they are known.
+  virtual std::vector<int> node_cores() const { return {}; }
+
+  /// The ranks that give the same `group`, in their order. Null where ranks cannot form teams.
+  virtual std::unique_ptr<Communicator> split(int /*group*/) { return nullptr; }
+
+  /// Replaces each number with its sum over the ranks. Only the results of `split` need it.
+  virtual void add(std::span<std::int64_t> /*sums*/) {}
 
   /// Everyone's bytes, in the order of the ranks. Their lengths may differ.
   virtual std::vector<Bytes> all_gather(const Bytes& mine) { return {mine}; }

@@ -60,7 +60,8 @@ struct EnginePlan {
   double bytes = 0;             ///< Of working memory in each rank.
   double seconds_each = 0;      ///< An estimate for one candidate on one core.
   std::vector<std::string> remarks;
-  std::string refusal;  ///< Why it cannot run, if so.
+  std::string refusal;    ///< Why it cannot run, if so.
+  std::int64_t team = 1;  ///< The most ranks that would share one candidate.
 };
 
 struct Plan {

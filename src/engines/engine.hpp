@@ -66,6 +66,8 @@ struct Cost {
   bool endless = true;                  ///< There are more than those.
   std::vector<std::string> remarks{};   ///< For `plan`.
   std::string refusal{};                ///< Why it cannot run even when named.
+  /// The part of its first candidate that a team can share (control/team.hpp). 0: it needs no team.
+  double seconds_shared = 0;
 };
 
 /// `src/engines/NAME/engine.cpp` defines one, and `search/selection.cpp` says when it runs.
@@ -80,7 +82,7 @@ std::unique_ptr<Engine> create_engine(const Problem& problem, const Settings& se
 }
 
 namespace algorithms {
-extern const Algorithm anneal, dense, hubs, sets, sparse, sprout;
+extern const Algorithm anneal, deep_sprout, dense, hubs, sets, sparse, sprout, stream;
 }
 
 }  // namespace corrmatch

@@ -49,7 +49,12 @@ bool shared_memory_holds(std::size_t bytes, int ranks) {
   return !error && space.available > bytes + bytes / 8 + ranks * queue_bytes_per_rank;
 }
 
-double share_of_cores(MPI_Comm node) {
+struct Cores {
+  double share = 1e-6;  ///< Thirds must add up to a whole core.
+  std::vector<int> of_node;
+};
+
+Cores find_cores(MPI_Comm node) {
   cpu_set_t mask;
   const bool known = sched_getaffinity(0, sizeof mask, &mask) == 0;
   std::vector<int> users(CPU_SETSIZE);
@@ -57,20 +62,24 @@ double share_of_cores(MPI_Comm node) {
     users[core] = !known || CPU_ISSET(core, &mask) ? 1 : 0;
   const std::vector<int> mine = users;
   check(MPI_Allreduce(mine.data(), users.data(), CPU_SETSIZE, MPI_INT, MPI_SUM, node));
-  double share = 1e-6;  // Thirds must add up to a whole core.
-  for (int core = 0; core < CPU_SETSIZE; ++core) share += mine[core] == 1 ? 1.0 / users[core] : 0;
-  return share;
+  Cores cores;
+  for (int core = 0; core < CPU_SETSIZE; ++core) {
+    cores.share += mine[core] == 1 ? 1.0 / users[core] : 0;
+    if (known && users[core] > 0) cores.of_node.push_back(core);
+  }
+  return cores;
 }
 
 class MpiCommunicator final : public Communicator {
  public:
-  explicit MpiCommunicator(MPI_Comm parent)
-      : all_(Comm::duplicate(parent)),
+  explicit MpiCommunicator(MPI_Comm parent, bool whole = true)
+      : whole_(whole),
+        all_(Comm::duplicate(parent)),
         ballots_(Comm::duplicate(parent)),
         node_([&](MPI_Comm* made) {
           return MPI_Comm_split_type(all_, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, made);
         }),
-        cores_(share_of_cores(node_)) {}
+        cores_(find_cores(node_)) {}
 
   ~MpiCommunicator() override {
     if (!parallel::mpi_is_running()) return;
@@ -81,7 +90,24 @@ class MpiCommunicator final : public Communicator {
   int rank() const override { return all_.rank(); }
   int size() const override { return all_.size(); }
   int ranks_on_node() const override { return node_.size(); }
-  double cores() const override { return cores_; }
+  double cores() const override { return cores_.share; }
+  std::vector<int> node_cores() const override { return cores_.of_node; }
+
+  std::unique_ptr<Communicator> split(int group) override {
+    const Comm part([&](MPI_Comm* made) { return MPI_Comm_split(all_, group, rank(), made); });
+    auto team = std::make_unique<MpiCommunicator>(part, false);
+    team->cores_.share = cores_.share;
+    return team;
+  }
+
+  void add(std::span<std::int64_t> sums) override {
+    meet(all_);
+    constexpr std::size_t piece = piece_bytes / sizeof(std::int64_t);
+    for (std::size_t at = 0; at < sums.size(); at += piece) {
+      const auto count = static_cast<int>(std::min(piece, sums.size() - at));
+      check(MPI_Allreduce(MPI_IN_PLACE, sums.data() + at, count, MPI_INT64_T, MPI_SUM, all_));
+    }
+  }
 
   std::vector<Bytes> all_gather(const Bytes& mine) override {
     const std::uint64_t length = mine.size();
@@ -90,7 +116,7 @@ class MpiCommunicator final : public Communicator {
     check(
         MPI_Iallgather(&length, 1, MPI_UINT64_T, lengths.data(), 1, MPI_UINT64_T, all_, &request));
     await(request);
-    parallel::ranks_have_met = true;
+    if (whole_) parallel::ranks_have_met = true;
 
     const std::size_t longest = *std::max_element(lengths.begin(), lengths.end());
     const std::size_t step = piece_bytes / size();
@@ -172,10 +198,11 @@ class MpiCommunicator final : public Communicator {
     return base;
   }
 
+  bool whole_;  ///< It is no team among other ranks.
   Comm all_;
   Comm ballots_;  ///< Its own, so that an open ballot needs no order among the other collectives.
   Comm node_;
-  double cores_;
+  Cores cores_;
   std::vector<MPI_Win> windows_;
   MPI_Request open_ballot_ = MPI_REQUEST_NULL;
   Ballot minimum_{};

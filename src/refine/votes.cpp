@@ -6,6 +6,7 @@
 
 #include "graph/matching.hpp"
 #include "graph/rows.hpp"
+#include "numeric/steps.hpp"
 #include "refine/local_search.hpp"
 #include "refine/stages.hpp"
 #include "refine/votes_jaccard.hpp"
@@ -29,6 +30,25 @@ constexpr std::int64_t climb_steps_per_arc = 100;  // Lets the local search reac
 constexpr std::int64_t most_climb_steps = 200'000'000;
 constexpr int max_filling_rounds = 12;  // Each reaches one step further from the matched pairs.
 
+/// The seeds, and the pairs that have so many of their edges in common that no round would part
+/// them.
+Matching firm_pairs(const Problem& problem, const Matching& matching) {
+  constexpr Vertex least_common = 3;
+  constexpr std::int64_t step = 4096;
+  const Adjacency& a = problem.a.skeleton;
+  const Adjacency& b = problem.b.skeleton;
+  Matching firm(matching.size(), no_vertex);
+  numeric::in_steps(0, a.size(), step, [&](std::int64_t first, std::int64_t last) {
+    for (auto u = static_cast<Vertex>(first); u < last; ++u) {
+      const Vertex v = matching[u];
+      if (v == no_vertex || a.degree(u) < least_common) continue;
+      const Vertex common = common_neighbours(a, b, matching, {u, v});
+      if (common >= least_common && 2 * common > std::max(a.degree(u), b.degree(v))) firm[u] = v;
+    }
+  });
+  return with_seeds(problem, std::move(firm));
+}
+
 }  // namespace
 
 Matching with_seeds(const Problem& problem, Matching matching) {
@@ -38,30 +58,37 @@ Matching with_seeds(const Problem& problem, Matching matching) {
 Matching regrow(const Problem& problem, Matching matching) {
   const Matching seeds = problem.seeded();
   int round = 0;
-  double kept = 0;  // The pairs that the last round chose again.
+  bool clean = false;
+  // Its figures are the pairs, and those of them that it chose again.
   const auto choose = [&](Order order, std::size_t allowed) {
     ++round;
     return stage("spreading", matching, [&] {
-      const auto pairs = agreeing_pairs(problem, matching, seeds, order, round - 1, allowed);
-      kept = static_cast<double>(
-          std::ranges::count_if(pairs, [&](Pair pair) { return matching[pair.a] == pair.b; }));
-      matching = seeds;
-
-      for (const Pair pair : pairs) matching[pair.a] = pair.b;
-      return static_cast<double>(pairs.size());
+      Matching next = clean ? firm_pairs(problem, matching) : seeds;
+      const std::size_t firm = count_pairs(next) - problem.seeds.size();
+      for (const Pair pair :
+           agreeing_pairs(problem, matching, next, order, round - 1, allowed - firm))
+        next[pair.a] = pair.b;
+      Figures figures{};
+      for (Vertex u = 0; u < problem.a.size(); ++u) {
+        if (next[u] == no_vertex || seeds[u] != no_vertex) continue;
+        ++figures[0];
+        figures[1] += next[u] == matching[u] ? 1 : 0;
+      }
+      matching = std::move(next);
+      return figures;
     });
   };
-  double record = stage("spreading", matching, [&] {
-    matching = with_seeds(problem, std::move(matching));
-    return static_cast<double>(count_pairs(matching) - problem.seeds.size());
-  });
+  double record =
+      stage("spreading", matching, [&] {
+        matching = with_seeds(problem, std::move(matching));
+        return Figures{static_cast<double>(count_pairs(matching) - problem.seeds.size())};
+      }).front();
   const bool costly = problem.a.size() > large && !problem.profile.without_hubs;
-  bool clean = false;
   for (int idle = 0; idle < (clean ? 1 : patience);) {
     const double growth = clean ? clean_growth : record < late_size ? early_growth : late_growth;
-    const double size =
+    const auto [size, kept] =
         choose(Order::surest, static_cast<std::size_t>(growth * record) + least_growth);
-    clean = costly && stage("spreading", matching, [&] { return kept; }) > clean_share * record;
+    clean = costly && kept > clean_share * record;
     idle = size > progress * record ? 0 : idle + 1;
     record = std::max(record, size);
   }
@@ -81,13 +108,13 @@ Matching fill(const Problem& problem, Matching matching) {
 Matching complete(const Problem& problem, Matching matching) {
   for (int round = 0; round < max_filling_rounds; ++round) {
     const double added = stage("completing", matching, [&] {
-      if (round == 0) matching = with_seeds(problem, std::move(matching));
-      if (count_pairs(matching) == matching.size()) return 0.0;
-      const auto pairs =
-          agreeing_pairs(problem, matching, matching, Order::closest, round, matching.size());
-      for (const Pair pair : pairs) matching[pair.a] = pair.b;
-      return static_cast<double>(pairs.size());
-    });
+                           if (round == 0) matching = with_seeds(problem, std::move(matching));
+                           if (count_pairs(matching) == matching.size()) return Figures{};
+                           const auto pairs = agreeing_pairs(
+                               problem, matching, matching, Order::closest, round, matching.size());
+                           for (const Pair pair : pairs) matching[pair.a] = pair.b;
+                           return Figures{static_cast<double>(pairs.size())};
+                         }).front();
     if (added == 0) break;
   }
   change("completing", matching, std::bind_front(fill, std::cref(problem)));
@@ -96,7 +123,10 @@ Matching complete(const Problem& problem, Matching matching) {
 
 Matching spread(const Problem& problem, Matching matching) {
   if (problem.profile.random) {
-    change("spreading", matching, std::bind_front(percolate, std::cref(problem)));
+    stage("spreading", matching, [&] {
+      matching = percolate(problem, std::move(matching));
+      return Figures{};
+    });
     return complete(problem, std::move(matching));
   }
   matching = complete(problem, regrow(problem, std::move(matching)));

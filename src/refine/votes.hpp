@@ -1,5 +1,6 @@
 // Seeded matching by votes, in memory linear in the edges. A matched pair (x, y) votes for every
-// pair of a neighbour of x and a neighbour of y. Results do not depend on the number of threads.
+// pair of a neighbour of x and a neighbour of y. A team shares the
+// counting, and results depend neither on it nor on the threads.
 //
 // Each function takes a matching with an entry for each vertex of A, any of which may be
 // `no_vertex`, and keeps `Problem::seeds`.

@@ -12,9 +12,10 @@
 #include <span>
 #include <tuple>
 
-#include "control/poll.hpp"
+#include "control/team.hpp"
 #include "graph/matching.hpp"
 #include "graph/random.hpp"
+#include "numeric/steps.hpp"
 #include "refine/vote_counter.hpp"
 
 namespace corrmatch::refine {
@@ -31,7 +32,7 @@ constexpr float doubt = 1;             // Added to the union, so that a few vote
 constexpr float least_margin = 0.03F;  // Pairs below it are mostly wrong.
 // The share of the runner-up's agreement that `Order::surest` deducts.
 constexpr float rivalry = 0.7F;
-constexpr std::size_t block_size = 2048;  // Vertices between two polls.
+constexpr std::int64_t block_size = 128;  // Vertices that a thread takes at once.
 
 // From this many free vertices, so many take part in a growing round, with so many votes each.
 constexpr std::size_t crowd = 50'000;
@@ -50,6 +51,19 @@ struct Offer {
     return std::tie(other.agreement, other.lot, other.a, other.b) < std::tie(agreement, lot, a, b);
   }
 };
+
+/// Sorts offers that consist of a few sorted runs.
+void merge_runs(std::vector<Offer>& offers) {
+  for (bool merged = true; merged;) {
+    merged = false;
+    for (auto first = offers.begin(); first != offers.end();) {
+      const auto middle = std::is_sorted_until(first, offers.end());
+      const auto last = std::is_sorted_until(middle, offers.end());
+      std::inplace_merge(std::exchange(first, last), middle, last);
+      merged = merged || middle != last;
+    }
+  }
+}
 
 /// A row of B. Each of its entries receives the worth of an arc of this `weight` on it.
 struct Ballot {
@@ -108,18 +122,22 @@ class Election {
   /// Every free vertex's offers, best first.
   std::vector<Offer> offers() const {
     std::vector<Workspace> spaces(omp_get_max_threads());
-    for (std::size_t first = 0; first < free_a_.size(); first += block_size) {
-      poll();
-      const std::size_t last = std::min(first + block_size, free_a_.size());
-#pragma omp parallel for schedule(dynamic, 16)
-      for (std::size_t i = first; i < last; ++i)
+    // Members take turns, since neighbouring numbers often have like degrees.
+    const std::int64_t turn = std::int64_t{block_size} * team::size();
+    const std::int64_t own = std::int64_t{block_size} * team::member();
+    numeric::in_steps(own, std::ssize(free_a_), turn, [&](std::int64_t first, std::int64_t last) {
+      for (std::int64_t i = first; i < std::min(first + block_size, last); ++i)
         make_offers(free_a_[i], spaces[omp_get_thread_num()]);
-    }
+    });
+    const auto count = std::ssize(spaces);
+#pragma omp parallel for if (free_a_.size() > 16 * block_size)
+    for (std::ptrdiff_t i = 0; i < count; ++i) std::ranges::sort(spaces[i].offers, std::less());
     std::vector<Offer> all = std::move(spaces[0].offers);
     for (const Workspace& space : std::span(spaces).subspan(1)) {
       all.insert(all.end(), space.offers.begin(), space.offers.end());
     }
-    std::sort(all.begin(), all.end());
+    all = team::pool(std::move(all));
+    merge_runs(all);
     return all;
   }
 

@@ -17,6 +17,7 @@
 #include <vector>
 
 #include "control/poll.hpp"
+#include "control/team.hpp"
 #include "graph/matching.hpp"
 #include "refine/vote_counter.hpp"
 #include "refine/votes.hpp"
@@ -32,6 +33,7 @@ constexpr double settled_error = 1e-5;     // The share of settled pairs that ma
 constexpr int max_changes = 8;             // Of one vertex's partner. It ends cycles of revision.
 constexpr std::size_t max_voters = 255;    // Votes fit in a byte, and more would add no certainty.
 constexpr std::size_t block_size = 4096;   // Vertices between two polls.
+constexpr std::size_t least_shared = 256;  // Vertices that are worth an exchange in a team.
 constexpr std::size_t batch_size = 16;     // Vertices whose cache misses overlap.
 constexpr std::size_t fetched_voters = 8;  // Most counts end before more rows are read.
 
@@ -121,6 +123,23 @@ class Percolation {
   }
 
   void decide(std::span<const Vertex> block) {
+    if (block.size() < least_shared) {
+      make_claims(block);
+    } else {
+      const auto [first, last] = team::share(std::ssize(block), batch_size);
+      make_claims(block.subspan(first, last - first));
+      claims_ = team::pool(std::move(claims_));
+    }
+    for (const Vertex u : block) standing_[u].queued = false;
+    for (std::size_t i = 0; i < block.size(); ++i) {
+      if (i + batch_size < block.size())
+        __builtin_prefetch(&owner_[std::max(claims_[i + batch_size].partner, 0)]);
+      grant(block[i], claims_[i]);
+    }
+    wake_neighbours();
+  }
+
+  void make_claims(std::span<const Vertex> block) {
     claims_.resize(block.size());
 #pragma omp parallel for schedule(dynamic, 4) if (block.size() > 8 * batch_size)
     for (std::size_t first = 0; first < block.size(); first += batch_size) {
@@ -128,14 +147,9 @@ class Percolation {
       Workspace& space = workspaces_[omp_get_thread_num()];
       find_voters(batch, space);
       for (std::size_t i = 0; i < batch.size(); ++i) {
-        const Claim claim = count(batch[i], space.voters[i], space.tally);
-        if (claim.partner != no_vertex) __builtin_prefetch(&owner_[claim.partner]);
-        claims_[first + i] = claim;
+        claims_[first + i] = count(batch[i], space.voters[i], space.tally);
       }
     }
-    for (const Vertex u : block) standing_[u].queued = false;
-    for (std::size_t i = 0; i < block.size(); ++i) grant(block[i], claims_[i]);
-    wake_neighbours();
   }
 
   /// Lists the partners of each vertex's neighbours. Each loop fetches what the next one reads.

@@ -19,8 +19,7 @@ std::string longer_search(const Problem& problem, Settings settings,
     if (std::ranges::count(engines, engine.algorithm, &Selected::algorithm) > 0) continue;
     return fmt::format(
         "A longer search would add the {} engine, which needs {:.2g} GB: try --time-limit {:.0f}.",
-        engine.name, engine.cost.bytes / 1e9,
-        seconds + 2 * engine.cost.seconds_each * static_cast<double>(engine.budget));
+        engine.name, engine.cost.bytes / 1e9, seconds + 2 * engine.seconds());
   }
   return fmt::format(
       "A longer search would try more guessed pairs and fresh starts: --candidates {} takes about "

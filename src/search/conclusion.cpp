@@ -1,7 +1,7 @@
 #include "search/conclusion.hpp"
 
 #include "graph/rows.hpp"
-#include "judge/explain.hpp"
+#include "numeric/borrowed_cores.hpp"
 #include "parallel/collective.hpp"
 #include "parallel/message.hpp"
 #include "refine/local_search.hpp"
@@ -20,6 +20,9 @@ constexpr Vertex core_size = 500;
 bool has_core(const Problem& problem) {
   return problem.a.size() > 40 * core_size && !problem.profile.without_hubs;
 }
+
+/// Whether judging is worth waking threads for.
+bool is_large(const Problem& problem) { return problem.a.skeleton.arcs() > 200'000; }
 
 /// The paper's preset shows what the paper's algorithm finds, so nothing may improve on it.
 bool is_verbatim(const Settings& settings) {
@@ -51,7 +54,8 @@ Settings for_rivals(const Settings& settings, const Findings& found, bool rare) 
           .rho = settings.rho,
           .candidates = rare ? std::clamp<std::int64_t>(3 * tried / 4, 1, 16)
                              : std::clamp<std::int64_t>(tried / 4, 1, 2),
-          .seed = settings.seed};
+          .seed = settings.seed,
+          .team = settings.team};
 }
 
 /// Thrown through the judge when only writing has time left.
@@ -94,6 +98,8 @@ class Concluding {
     watch_.progress.phase = phase;
     watch_.progress.pairs = 0;
     parallel::on_rank_zero(communicator_, [&] {
+      const numeric::BorrowedCores cores(communicator_.node_cores(),
+                                         is_large(problem_) ? communicator_.ranks_on_node() : 1);
       const Polling polling([this] {
         watch_.consult();
         if (watch_.is_past(Watch::judging)) throw OutOfTime();
@@ -110,9 +116,10 @@ class Concluding {
 
   void start_from_seeds() {
     result_.matching = refine::fill(problem_, problem_.seeded());
-    const bool stopped = found_.ending == Ending::time_limit || found_.ending == Ending::cancelled;
-    found_.leaders.push_back(stopped ? result_.matching
-                                     : refine::seeded_matching(problem_, problem_.seeded()));
+
+    found_.leaders.push_back(is_interruption(found_.ending)
+                                 ? result_.matching
+                                 : refine::seeded_matching(problem_, problem_.seeded()));
   }
 
   /// Makes this the match, and gives it a judge.
@@ -132,9 +139,10 @@ class Concluding {
     if (evidence.empty()) return std::nullopt;
     Problem other = problem.with_evidence(evidence);
     other.prior.hints = {};
-    Findings rival = run_search(other, brief, select_engines(other, brief, bytes_), {}, watch_,
-                                communicator_, Watch::improving);
-    if (rival.ending != Ending::cancelled && rival.ending != Ending::time_limit) {
+    Findings rival =
+        run_search(other, brief, select_engines(other, brief, bytes_), {}, watch_, communicator_,
+                   Watch::improving, &problem == &problem_ ? found_.traits : nullptr);
+    if (!is_interruption(rival.ending)) {
       return rival.leaders.empty() ? Matching() : std::move(rival.leaders.front());
     }
     result_.hurried = true;

@@ -131,17 +131,20 @@ Plan plan(const Input& input, const Settings& settings, int ranks_on_node) {
   planned.candidates = budget(problem, settings, engines);
   double default_candidates = 0;
   double default_seconds = 0;
-  for (const auto& [name, algorithm, cost, count] : engines) {
+  for (const Selected& engine : engines) {
+    const auto& [name, algorithm, cost, count] = engine;
     planned.engines.push_back({std::string(name), settings.exhaustive ? *planned.candidates : count,
-                               cost.bytes, cost.seconds_each, cost.remarks, cost.refusal});
+                               cost.bytes, cost.seconds_each, cost.remarks, cost.refusal,
+                               largest_team(cost, settings)});
     planned.bytes += cost.bytes;
     default_candidates += static_cast<double>(count);
-    default_seconds += static_cast<double>(count) * cost.seconds_each;
+    default_seconds += engine.seconds();
   }
   planned.seconds = planned.candidates
                         ? default_seconds * static_cast<double>(*planned.candidates) /
                               std::max(default_candidates, 1.0)
                         : *settings.time_limit;
+  planned.seconds += seconds_to_conclude(problem, engines.back().cost.seconds_each);
   planned.seconds = std::min(planned.seconds, settings.time_limit.value_or(planned.seconds));
   return planned;
 }

@@ -18,6 +18,7 @@ Order::Order(const Problem& problem, const Settings& settings, const std::vector
                   budget};
     // An engine on its own takes no turns, so nothing cuts its rounds.
     if (engines.size() == 1) member.quota = std::numeric_limits<std::int64_t>::max();
+    member.team = largest_team(cost, settings);
     members_.push_back(std::move(member));
   }
 }
@@ -57,8 +58,12 @@ Order::Entry Order::operator[](std::int64_t index) const {
     const std::int64_t size = member.last - member.first;
     if (offset < size) {
       // Numbered within the engine, a candidate is the same whichever engines run beside it.
-      return {member.engine.get(), member.name, member.round[member.first + offset],
-              static_cast<std::uint64_t>(member.given - size + offset)};
+      return {member.engine.get(),
+              member.name,
+              member.round[member.first + offset],
+              static_cast<std::uint64_t>(member.given - size + offset),
+              size,
+              member.team};
     }
     offset -= size;
   }

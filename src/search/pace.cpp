@@ -31,16 +31,21 @@ void Pace::fail() {
   halt_ = failure;
 }
 
-void Pace::poll() {
+void Pace::listen() {
   if (consult_watch()) vote();
+}
+
+void Pace::poll() {
+  listen();
   if (!wanted()) throw Unwanted();
 }
 
-Pace::Halt Pace::end_stretch() {
+Pace::Halt Pace::end_stretch(const std::function<void()>& settle) {
   for (vote(); !over_; vote()) {
     consult_watch();
     std::this_thread::sleep_for(nap);
   }
+  settle();
   parallel::on_every_rank(communicator_, [&] {
     if (error_) std::rethrow_exception(error_);
   });

@@ -32,12 +32,15 @@ class Pace {
   /// Calls a halt for the exception that is being handled.
   void fail();
 
-  /// Throws `Unwanted` when this rank should leave its candidate.
+  /// Takes part in the agreement.
+  void listen();
+
+  /// The same, and throws `Unwanted` when this rank should leave its candidate.
   void poll();
 
   /// Waits for the other ranks, and returns the halt that they agree on. If any has failed, all
-  /// throw its error.
-  Halt end_stretch();
+  /// throw its error. `settle` is called before that, when all have stopped working.
+  Halt end_stretch(const std::function<void()>& settle);
 
  private:
   bool wanted() const { return !over_ && halt_ == none && position_ < limit_; }

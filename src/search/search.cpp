@@ -3,11 +3,13 @@
 // work that a fast rank did beyond the end changes nothing.
 #include "search/search.hpp"
 
+#include <bit>
 #include <limits>
 #include <map>
 
 #include "judge/judge.hpp"
 #include "model/worth.hpp"
+#include "numeric/borrowed_cores.hpp"
 #include "parallel/collective.hpp"
 #include "parallel/message.hpp"
 #include "refine/refine.hpp"
@@ -16,6 +18,7 @@
 #include "search/leaders.hpp"
 #include "search/order.hpp"
 #include "search/stopping.hpp"
+#include "search/teams.hpp"
 
 namespace corrmatch::search {
 namespace {
@@ -35,7 +38,8 @@ void fields(auto& each, Finished& finished) {
 class Search {
  public:
   Search(const Problem& problem, const Settings& settings, const std::vector<Selected>& engines,
-         const Hooks& hooks, Watch& watch, Communicator& communicator, Watch::Moment until)
+         const Hooks& hooks, Watch& watch, Communicator& communicator, Watch::Moment until,
+         judge::SharedTraits traits)
       : problem_(problem),
         settings_(settings),
         engines_(engines),
@@ -49,12 +53,16 @@ class Search {
         stopping_(problem, settings),
         pace_(communicator, watch, until),
         is_main_(until == Watch::searching),
-        next_(communicator.rank()) {
+        traits_(std::move(traits)) {
     if (hooks.resume != nullptr) replay(*hooks.resume);
     if (is_main_) watch.progress.budget = budget_;
   }
 
   Findings run() && {
+    std::int64_t largest = 1;
+    for (const Selected& engine : engines_)
+      largest = std::max(largest, largest_team(engine.cost, settings_));
+    teams_.emplace(communicator_, pace_, teams_of(largest));
     do {
       if (!ending_) advance();
       if (hooks_.keep_state) save();
@@ -65,8 +73,24 @@ class Search {
  private:
   double seconds() const { return earlier_seconds_ + watch_.seconds(); }
 
-  bool is_interrupted() const {
-    return ending_ == Ending::time_limit || ending_ == Ending::cancelled;
+  /// The fewest teams with at most so many members.
+  std::int64_t teams_of(std::int64_t members) const {
+    return (communicator_.size() - 1) / members + 1;
+  }
+
+  /// The teams that there are for a candidate: by default no more than can be busy.
+  int teams_for(std::int64_t index) const {
+    const Order::Entry entry = order_[index];
+    const std::int64_t fewest = std::bit_ceil(static_cast<std::uint64_t>(teams_of(entry.team)));
+    return teams_->possible(std::max(fewest, settings_.team > 0 ? 1 : entry.siblings));
+  }
+
+  /// Moves to this rank's next candidate, or to the end of the round.
+  void skip_others() {
+    for (next_ = std::max(next_, accepted_); next_ < order_.end(); ++next_) {
+      const int teams = teams_for(next_);
+      if (next_ % teams == teams_->own(teams)) break;
+    }
   }
 
   /// Begins the order anew after these candidates.
@@ -102,11 +126,9 @@ class Search {
       ending_.reset();
       accept(std::move(finished), 0);
     }
-    while (next_ < accepted_) next_ += communicator_.size();
+
     for (const Unfinished& unfinished : earlier.unfinished) {
-      const bool mine = unfinished.candidate % communicator_.size() == communicator_.rank();
-      if (mine && state_.inherited == earlier.inherited)
-        journals_[unfinished.candidate] = unfinished;
+      if (state_.inherited == earlier.inherited) journals_[unfinished.candidate] = unfinished;
     }
   }
 
@@ -120,7 +142,8 @@ class Search {
     } catch (...) {
       pace_.fail();
     }
-    const Pace::Halt halt = pace_.end_stretch();
+    teams_->leave();
+    const Pace::Halt halt = pace_.end_stretch([&] { teams_->regroup(); });
     exchange();
     if (ending_) return;
     if (halt != Pace::none) {
@@ -137,21 +160,22 @@ class Search {
     });
     if (accepted_ == order_.end()) order_.begin_round();
     pace_.limit_to(std::min({order_.end(), budget_.value_or(order_.end()), own_end_}));
-    while (pace_.move_to(next_)) {
+    for (skip_others(); pace_.move_to(next_); skip_others()) {
       pace_.poll();
-      unsent_.push_back(try_candidate(next_));
-      if (stopping_.decisive(unsent_.back().record)) {
+      if (try_candidate(next_) && stopping_.decisive(unsent_.back().record)) {
         own_end_ = next_ + 1;
         pace_.limit_to(own_end_);
       }
-      next_ += communicator_.size();
+      ++next_;
       if (checkpoint_due()) pace_.limit_to(next_);
     }
   }
 
-  Finished try_candidate(std::int64_t index) {
+  /// Returns whether this rank is the first of its team, and so has a record to send.
+  bool try_candidate(std::int64_t index) {
     const double started = seconds();
-    const auto [engine, name, candidate, stream] = order_[index];
+    const auto [engine, name, candidate, stream, siblings, members] = order_[index];
+    const team::Membership membership(teams_->link(teams_for(index)));
     Random random(settings_.seed, stream);
     Unfinished& unfinished = journals_.try_emplace(index, Unfinished{index}).first->second;
     if (is_main_) watch_.progress.phase = "searching";
@@ -161,18 +185,19 @@ class Search {
       watch_.progress.pairs = static_cast<std::int64_t>(count_pairs(unfinished.matching));
     });
     Attempt attempt = engine->run(candidate, random);
+    Matching& matching = attempt.matching;
+    if (!matching.empty() && !attempt.finished)
+      matching = refine::seeded_matching(problem_, std::move(matching));
     Finished finished{index};
     CandidateRecord& record = finished.record;
-    if (!attempt.matching.empty()) {
-      Matching& matching = attempt.matching;
-      if (!attempt.finished) matching = refine::seeded_matching(problem_, std::move(matching));
-      const Worth value = worth(problem_, matching);
-      record.overlap = value.overlap;
-      record.objective = value.objective;
-      record.standing = judge::standing(problem_, matching, value.overlap, traits_);
-      finished.held = leaders_.hold(index, value.objective, std::move(matching));
-      pace_.found(value.overlap);
-    }
+    const bool first = team::member() == 0;
+    if (first && !matching.empty()) appraise(matching, record);
+    team::all(true);  // All members finish, or none.
+    if (!first || unfinished.matching.empty()) journals_.erase(index);
+    if (!first) return false;
+    if (!matching.empty())
+      finished.held = leaders_.hold(index, record.objective, std::move(matching));
+    pace_.found(record.overlap);
     record.engine = name;
     record.variant = candidate.variant;
     record.seeds = candidate.seeds;
@@ -181,8 +206,18 @@ class Search {
     record.rank = communicator_.rank();
     record.finished_at = seconds();
     record.seconds = record.finished_at - started;
-    if (unfinished.matching.empty()) journals_.erase(index);
-    return finished;
+    unsent_.push_back(std::move(finished));
+    return true;
+  }
+
+  void appraise(const Matching& matching, CandidateRecord& record) {
+    const bool others_wait = team::size() == communicator_.size();
+    const numeric::BorrowedCores cores(communicator_.node_cores(),
+                                       others_wait ? communicator_.ranks_on_node() : 1);
+    const Worth value = worth(problem_, matching);
+    record.overlap = value.overlap;
+    record.objective = value.objective;
+    record.standing = judge::standing(problem_, matching, value.overlap, traits_);
   }
 
   /// Collective. The candidates that were cut short offer what they had.
@@ -192,6 +227,8 @@ class Search {
       const auto found = journals_.find(next_);
       if (found == journals_.end() || found->second.matching.empty() || next_ >= order_.end())
         return;
+      const team::Link* link = teams_->link(teams_for(next_));
+      if (link != nullptr && link->member() > 0) return;
       Matching matching =
           refine::fill(problem_, refine::with_seeds(problem_, found->second.matching));
       const Worth value = worth(problem_, matching);
@@ -222,7 +259,14 @@ class Search {
     }
     std::vector<Unfinished> all;
     for (auto& theirs : parallel::all_gather(communicator_, std::move(mine))) {
-      std::ranges::move(theirs, std::back_inserter(all));
+      for (Unfinished& journal : theirs) {
+        const auto same = std::ranges::find(all, journal.candidate, &Unfinished::candidate);
+        if (same == all.end()) {
+          all.push_back(std::move(journal));
+        } else if (same->figures.size() < journal.figures.size()) {
+          *same = std::move(journal);
+        }
+      }
     }
     return all;
   }
@@ -268,7 +312,7 @@ class Search {
 
   void save() {
     leaders_.collect(communicator_);
-    if (is_interrupted()) state_.unfinished = gather_journals();
+    if (is_interruption(ending_)) state_.unfinished = gather_journals();
     parallel::on_rank_zero(communicator_, [&] {
       if (!ending_ && !checkpoint_due()) return;
       state_.seconds = seconds();
@@ -290,7 +334,7 @@ class Search {
                    .state = std::move(state_),
                    .traits = traits_};
     // An interrupted run has no fixed end, so its best so far may lie beyond a gap in the order.
-    if (is_interrupted() && is_main_) {
+    if (is_interruption(ending_) && is_main_) {
       offer_unfinished();
 
       for (const auto& [index, finished] : waiting_) {
@@ -318,12 +362,13 @@ class Search {
   Order order_;
   Stopping stopping_;
   Pace pace_;
+  std::optional<Teams> teams_;
   bool is_main_;  ///< It is no search for a rival.
 
   Leaders leaders_;
   judge::SharedTraits traits_;
 
-  std::int64_t next_;          ///< This rank's first unfinished candidate.
+  std::int64_t next_ = 0;      ///< This rank's first unfinished candidate.
   std::int64_t accepted_ = 0;  ///< The candidates before this one count.
   /// After this rank's decisive candidate.
   std::int64_t own_end_ = std::numeric_limits<std::int64_t>::max();
@@ -341,10 +386,11 @@ class Search {
 
 Findings run_search(const Problem& problem, const Settings& settings,
                     const std::vector<Selected>& engines, const Hooks& hooks, Watch& watch,
-                    Communicator& communicator, Watch::Moment until) {
+                    Communicator& communicator, Watch::Moment until, judge::SharedTraits traits) {
   std::optional<Search> search;
   on_every_rank(communicator, [&] {
-    search.emplace(problem, settings, engines, hooks, watch, communicator, until);
+    search.emplace(problem, settings, engines, hooks, watch, communicator, until,
+                   std::move(traits));
   });
   return std::move(*search).run();
 }

@@ -22,10 +22,17 @@ struct Findings {
   judge::SharedTraits traits{};             ///< If this rank has needed them.
 };
 
-/// Collective. Candidate k belongs to rank k modulo the number of ranks. Of the hooks it uses those
-/// that keep and resume its state.
+/// Whether the search was stopped from outside.
+inline bool is_interruption(std::optional<Ending> ending) {
+  return ending == Ending::time_limit || ending == Ending::cancelled;
+}
+
+/// Collective. Candidate k belongs to team k modulo the number of teams, which is the number of
+/// ranks unless it is one of a few long ones. Of the hooks it uses those that keep and resume its
+/// state.
 Findings run_search(const Problem& problem, const Settings& settings,
                     const std::vector<Selected>& engines, const Hooks& hooks, Watch& watch,
-                    Communicator& communicator, Watch::Moment until = Watch::searching);
+                    Communicator& communicator, Watch::Moment until = Watch::searching,
+                    judge::SharedTraits traits = nullptr);
 
 }  // namespace corrmatch::search

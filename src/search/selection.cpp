@@ -48,10 +48,14 @@ std::vector<Row> table(const Problem& problem, const Settings& settings) {
   return {
     // name    algorithm  able   suits                          slowest seconds least      most
     {"grow",   sprout,    trees, large,                         any,    2,      1,         2000},
+    {"grow",   deep_sprout, trees && profile.random && degree <= 60 && n > 1000,
+                                 large,                         4 * slow, 0,    1,         1},
     {"grow",   hubs,      cores, large,                         any,    0,      4 + leads, 5},
     {"sparse", sparse,    true,  model && degree <= 12,         60,     18,     1,         200},
     {"dense",  dense,     true,  model && loops && !large,      any,    20,     3,         700},
     {"sparse", sparse,    true,  model && degree <= 20,         60,     4.5,    1,         200},
+    {"stream", stream,    true,  model && degree > 20 && n > 6000,
+                                                                8 * slow, 0,    1,         1},
     {"dense",  dense,     true,  model && loops && n <= 20000,  slow,   20,     3,         700},
     {"sparse", sparse,    true,  !model,                        6,      4.5,    1,         3},
     {"anneal", anneal,    true,  unusual && fits,               any,    4,      2,         24},
@@ -86,6 +90,13 @@ bool refuse_if_larger(Selected& engine, double bytes) {
 
 }  // namespace
 
+double Selected::seconds() const {
+  double sum = 0;
+  for (std::int64_t k = 0; k < budget; ++k)
+    sum += k < std::ssize(cost.seconds_first) ? cost.seconds_first[k] : cost.seconds_each;
+  return sum;
+}
+
 std::vector<Selected> select_engines(const Problem& problem, const Settings& settings,
                                      double bytes) {
   const bool automatic = settings.engine == "auto";
@@ -112,6 +123,13 @@ std::vector<Selected> select_engines(const Problem& problem, const Settings& set
   return {std::ranges::min(others, {}, [](const Selected& engine) {
     return std::pair(!engine.cost.refusal.empty(), engine.cost.bytes);
   })};
+}
+
+std::int64_t largest_team(const Cost& cost, const Settings& settings) {
+  constexpr double least_seconds_each = 0.25;  // With less work, a member mostly waits.
+  if (cost.seconds_shared == 0) return 1;
+  if (settings.team > 0) return settings.team;
+  return static_cast<std::int64_t>(std::clamp(cost.seconds_shared / least_seconds_each, 1.0, 1e9));
 }
 
 std::optional<std::int64_t> budget(const Problem& problem, const Settings& settings,

@@ -11,14 +11,17 @@
 namespace corrmatch::search {
 
 /// What `--engine` takes, beside `auto`.
-inline constexpr std::array<std::string_view, 5> engine_names{"anneal", "dense", "grow", "sets",
-                                                              "sparse"};
+inline constexpr std::array<std::string_view, 6> engine_names{"anneal", "dense",  "grow",
+                                                              "sets",   "sparse", "stream"};
 
 struct Selected {
   std::string_view name;
   const Algorithm* algorithm;
   Cost cost;
   std::int64_t budget;  ///< Its candidates in a default run.
+
+  /// Of one core, for all of those.
+  double seconds() const;
 };
 
 /// The engine that the settings name, or for `auto` those that suit the problem and fit in `bytes`
@@ -26,6 +29,9 @@ struct Selected {
 /// have is returned with its `Cost::refusal`.
 std::vector<Selected> select_engines(const Problem& problem, const Settings& settings,
                                      double bytes);
+
+/// The most ranks that should share one candidate.
+std::int64_t largest_team(const Cost& cost, const Settings& settings);
 
 /// The most candidates that a search will try. None when only time limits it.
 std::optional<std::int64_t> budget(const Problem& problem, const Settings& settings,

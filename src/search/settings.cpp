@@ -41,6 +41,7 @@ std::vector<Setting> describe(Settings& settings) {
       {"seed-length", "Guess sequences of this many pairs", &settings.seed_length, true},
       {"exhaustive", "Try every seed sequence, with no early stop", &settings.exhaustive, true},
       {"threads", "Threads in each rank (default: the cores that it was given)", &settings.threads},
+      {"team", "Ranks that share one candidate (default: chosen from the input)", &settings.team},
       {"seed", "The random seed", &settings.seed, true},
       {"alternatives", "List this many likely partners of each vertex", &settings.alternatives},
       {"min-confidence", "Drop the rows whose confidence is lower", &settings.min_confidence}};
@@ -64,6 +65,7 @@ void validate(const Settings& settings) {
           "--exhaustive needs --seed-length, the length of the sequences to try");
   require(settings.threads >= 0 && settings.threads <= most_threads,
           "--threads must be from 1 to " + std::to_string(most_threads) + ", or 0 for the default");
+  require(settings.team >= 0, "--team must be at least 1, or 0 for the default");
   require(settings.alternatives >= 0 && settings.alternatives <= most_alternatives,
           "--alternatives must be from 0 to " + std::to_string(most_alternatives));
   require(settings.min_confidence >= 0 && settings.min_confidence <= 1,

@@ -15,6 +15,7 @@
 #include "corrmatch/mpi.hpp"
 #include "io/atomic_file.hpp"
 #include "io/summary.hpp"
+#include "numeric/borrowed_cores.hpp"
 #include "numeric/threads.hpp"
 #include "parallel/collective.hpp"
 #include "report/page.hpp"
@@ -63,8 +64,11 @@ void show(ProgressDisplay& display, const Progress& progress, std::optional<doub
 void warn_of_idle_ranks(const Input& input, const Settings& settings, Communicator& communicator) {
   const int ranks = communicator.size();
   if (ranks == 1) return;
-  const auto candidates = plan(input, settings, communicator.ranks_on_node()).candidates;
-  if (!candidates || *candidates >= ranks) return;
+  const Plan planned = plan(input, settings, communicator.ranks_on_node());
+  const auto candidates = planned.candidates;
+  if (!candidates ||
+      *candidates * std::ranges::max(planned.engines, {}, &EnginePlan::team).team >= ranks)
+    return;
   fmt::print(
       stderr,
       "note: {} ranks have only {} candidates to try, so some stay idle. Use fewer ranks with "
@@ -101,6 +105,8 @@ int run(const Options& options, Communicator& communicator) {
   parallel::on_rank_zero(communicator, [&] {
     check_options(options);
     const numeric::ThreadCount threads(options.settings.threads, 2);  // One for each graph.
+    const numeric::BorrowedCores cores(communicator.node_cores(),
+                                       std::min(communicator.ranks_on_node(), 2));
     inputs = read_inputs(options.inputs);
     warn_of_idle_ranks(inputs.input, options.settings, communicator);
   });

@@ -96,22 +96,22 @@ Matching repair(const Problem& problem, Matching matching, Schedule schedule, do
     return (now.objective - before) / static_cast<double>(edges - now.overlap + 1);
   };
   double gain = refine::stage("exchanging", matching, [&] {
-    matching = refine::climb(problem, std::move(matching));
-    return gain_over(0);
-  });
+                  matching = refine::climb(problem, std::move(matching));
+                  return refine::Figures{gain_over(0)};
+                }).front();
   for (double share = first_share; gain != perfect && share > least_share && effort > 0;) {
     const auto count = static_cast<Vertex>(std::ceil(share * size));
     const double pairs = static_cast<double>(count) * (problem.b.size() - size + count);
     effort -= pairs / size / problem.b.size();
     gain = refine::stage("repairing", matching, [&] {
-      const double before = worth(problem, matching).objective;
-      Matching other =
-          anneal(problem, without_doubtful(problem, matching, count), schedule, random);
-      other = settle(problem, std::move(other), pairs, random);
-      if (worth(problem, other).objective >= before) std::swap(matching, other);
-      matching = refine::recombine(problem, std::move(matching), std::move(other));
-      return gain_over(before);
-    });
+             const double before = worth(problem, matching).objective;
+             Matching other =
+                 anneal(problem, without_doubtful(problem, matching, count), schedule, random);
+             other = settle(problem, std::move(other), pairs, random);
+             if (worth(problem, other).objective >= before) std::swap(matching, other);
+             matching = refine::recombine(problem, std::move(matching), std::move(other));
+             return refine::Figures{gain_over(before)};
+           }).front();
     if (gain <= little) share *= shrinkage;
   }
   return matching;

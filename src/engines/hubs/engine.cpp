@@ -105,7 +105,8 @@ Cost cost(const Problem& problem, const Settings& /*settings*/) {
   const auto arcs = static_cast<double>(problem.a.skeleton.arcs() + problem.b.skeleton.arcs());
   return {.bytes = 100.0 * problem.b.size() + 4e7,
           .seconds_each = 1 + 5e-6 * arcs,
-          .remarks = {"It anneals the vertices of greatest degree, and spreads by votes."}};
+          .remarks = {"It anneals the vertices of greatest degree, and spreads by votes."},
+          .seconds_shared = 3e-6 * arcs};
 }
 
 }  // namespace

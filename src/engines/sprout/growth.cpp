@@ -5,6 +5,7 @@
 #include <limits>
 #include <utility>
 
+#include "control/team.hpp"
 #include "model/worth.hpp"
 #include "refine/votes.hpp"
 
@@ -31,22 +32,47 @@ constexpr double most_root_entries = 1 << 20;
 
 }  // namespace
 
-Growth::Growth(const Problem& problem, double rho)
-    : problem_(problem), model_(problem.a.skeleton, problem.b.skeleton, rho), sprout_(model_) {}
+Growth::Growth(const Problem& problem, double rho, const FeaturePair& features)
+    : problem_(problem),
+      model_(problem.a.skeleton, problem.b.skeleton, rho, features),
+      sprout_(model_) {}
 
 double Growth::sprout_bytes(const Problem& problem) {
   return 2e8 + 8 * static_cast<double>(problem.a.skeleton.arcs());
 }
 
 std::span<const Pair> Growth::guesses(std::size_t count) {
-  if (!roots_) roots_.emplace(model_);
+  if (!roots_) roots_.emplace(model_, sprout_.ratios());
   roots_->extend(count);
   return std::span(roots_->pairs()).first(std::min(count, roots_->pairs().size()));
 }
 
-Matching Growth::from_guess(std::span<const Pair> roots) {
+/// Returns the least log ratio at which the sprout goes on.
+double Growth::plant_guess(std::span<const Pair> roots) {
   sprout_.plant(roots);
-  return cultivate(std::min(sprout_.log_ratio(), strong_log_ratio) - patience);
+  return std::min(sprout_.log_ratio(), strong_log_ratio) - patience;
+}
+
+Matching Growth::from_guess(std::span<const Pair> roots) { return cultivate(plant_guess(roots)); }
+
+// The members of a team first try a guess each, until it dies or promises to spread.
+Matching Growth::from_any(std::span<const Pair> guesses) {
+  const std::size_t promising = std::min(first_try(), sure_sprout);
+  const std::size_t turn = team::size() == 1 ? 1 : 4 * team::size();
+  for (std::size_t first = 0; first < guesses.size(); first += turn) {
+    std::vector<Pair> alive;
+    const auto [begin, end] =
+        team::share(static_cast<std::int64_t>(std::min(turn, guesses.size() - first)));
+    for (const Pair root : guesses.subspan(first + begin, end - begin)) {
+      if (turn == 1 || sprout_to(promising, plant_guess({&root, 1})).size() >= promising)
+        alive.push_back(root);
+    }
+    for (const Pair root : team::pool(std::move(alive))) {
+      Matching matching = from_guess({&root, 1});
+      if (!matching.empty()) return matching;
+    }
+  }
+  return {};
 }
 
 Matching Growth::from_leads(std::span<const Pair> leads) {
@@ -85,16 +111,21 @@ std::vector<Pair> Growth::sprout_to(std::size_t wanted, double least_log_ratio) 
   return likely;
 }
 
+/// Two votes meet often enough to spread from about n / (2 · common degree²) pairs.
+std::size_t Growth::first_try() const {
+  const double vertices = problem_.a.size();
+  const double critical = vertices / (2 * std::pow(model_.common_children(), 2));
+  return static_cast<std::size_t>(
+      std::min(std::max(critical, least_sprout), vertices / avalanche + 1));
+}
+
 /// Tries the votes each time that the sprout's likely pairs have grown by half.
 Matching Growth::cultivate(double least_log_ratio) {
   const auto vertices = static_cast<std::size_t>(problem_.a.size());
-  // Two votes meet often enough to spread from about n / (2 · common degree²) pairs.
-  const double critical = vertices / (2 * std::pow(model_.common_children(), 2));
-  const auto first_try = static_cast<std::size_t>(
-      std::min(std::max(critical, least_sprout), 1.0 * vertices / avalanche + 1));
-  for (std::size_t wanted = first_try;;) {
-    const std::vector<Pair> likely = sprout_to(wanted, least_log_ratio);
-    if (likely.size() < first_try) return {};
+  for (std::size_t wanted = first_try();;) {
+    const std::vector<Pair> likely =
+        team::from_first([&] { return sprout_to(wanted, least_log_ratio); });
+    if (likely.size() < first_try()) return {};
     Matching matching = refine::percolate(problem_, problem_.seeded(likely));
     const std::size_t matched = count_pairs(matching);
     const bool ended = likely.size() < wanted;

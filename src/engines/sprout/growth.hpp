@@ -10,11 +10,12 @@
 
 namespace corrmatch::sprout {
 
-/// Its matchings are partial, and empty when nothing grew. The problem outlives it.
+/// Its matchings are partial, and empty when nothing grew. The problem outlives it. In a
+/// team, the first member sprouts and all share the votes.
 class Growth {
  public:
   /// Neither graph has hubs.
-  Growth(const Problem& problem, double rho);
+  Growth(const Problem& problem, double rho, const FeaturePair& features = {});
   Growth(const Growth&) = delete;
   Growth& operator=(const Growth&) = delete;
 
@@ -28,11 +29,16 @@ class Growth {
   /// nothing whose size is the graphs'.
   Matching from_guess(std::span<const Pair> roots);
 
+  /// Grows from the first of these guesses from which anything grows.
+  Matching from_any(std::span<const Pair> guesses);
+
   /// Grows from pairs of which many are true, likeliest first.
   Matching from_leads(std::span<const Pair> leads);
 
  private:
   std::vector<Pair> sprout_to(std::size_t wanted, double least_log_ratio);
+  double plant_guess(std::span<const Pair> roots);
+  std::size_t first_try() const;
   Matching cultivate(double least_log_ratio);
   bool is_mostly_right(const Matching& matching) const;
 

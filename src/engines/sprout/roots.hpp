@@ -5,14 +5,14 @@
 #include <cstddef>
 #include <vector>
 
-#include "engines/sprout/shallow_ratios.hpp"
+#include "engines/sprout/leaf_ratios.hpp"
 
 namespace corrmatch::sprout {
 
 class Roots {
  public:
   /// The model outlives it.
-  explicit Roots(const TreeModel& model);
+  Roots(const TreeModel& model, LeafRatios ratios);
 
   /// Lists more pairs, until there are `count` or all pairs of the rarest vertices are listed.
   void extend(std::size_t count);
@@ -21,9 +21,9 @@ class Roots {
   const std::vector<Pair>& pairs() const { return pairs_; }
 
  private:
-  ShallowRatios ratios_;
-  std::vector<Summary> rare_a_;  ///< Rarest first.
-  std::vector<Summary> rare_b_;
+  LeafRatios ratios_;
+  Summaries rare_a_;  ///< Rarest first.
+  Summaries rare_b_;
   std::vector<Pair> pairs_;
 };
 

@@ -25,13 +25,13 @@ Vertex child_at(const Adjacency& graph, Vertex vertex, Vertex parent, std::size_
   return around[position + (parent != no_vertex && around[position] >= parent ? 1 : 0)];
 }
 
-void list_children(const TreeModel::Side& side, Vertex vertex, Vertex parent,
-                   std::vector<Summary>& out) {
+void list_children(const LeafRatios& ratios, const TreeModel::Side& side, Vertex vertex,
+                   Vertex parent, Summaries& out) {
   const std::span<const Vertex> around = side.graph.neighbours(vertex);
   for (const Vertex child : around) __builtin_prefetch(side.graph.neighbours(child).data());
   out.clear();
   for (const Vertex child : around) {
-    if (child != parent) out.push_back(summarise(side, child, vertex));
+    if (child != parent) ratios.summarise(side, child, vertex, out);
   }
 }
 
@@ -50,7 +50,7 @@ constexpr auto likelier = [](const auto& x, const auto& y) {
 }  // namespace
 
 Sprout::Sprout(const TreeModel& model)
-    : model_(model), workspaces_(omp_get_max_threads(), Workspace{ShallowRatios(model)}) {}
+    : model_(model), workspaces_(omp_get_max_threads(), Workspace{LeafRatios(model)}) {}
 
 void Sprout::plant(std::span<const Pair> roots) {
   nodes_.clear();
@@ -147,9 +147,9 @@ void Sprout::add(Pair pair, std::int32_t parent, std::int32_t entry) {
 void Sprout::open(std::int32_t index, Workspace& space) {
   const Node& node = nodes_[index];
   const Pair parent = parent_pair(node);
-  list_children(model_.a(), node.pair.a, parent.a, space.in_a);
-  list_children(model_.b(), node.pair.b, parent.b, space.in_b);
-  space.ratios.fill(space.in_a, space.in_b, model_.pair_weight(), max_weight, block(node));
+  list_children(space.ratios, model_.a(), node.pair.a, parent.a, space.in_a);
+  list_children(space.ratios, model_.b(), node.pair.b, parent.b, space.in_b);
+  space.ratios.fill(space.in_a, 0, space.in_b, model_.pair_weight(), max_weight, block(node));
   weigh(index, space);
 }
 

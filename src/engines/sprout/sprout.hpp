@@ -13,7 +13,7 @@
 #include <unordered_set>
 #include <vector>
 
-#include "engines/sprout/shallow_ratios.hpp"
+#include "engines/sprout/leaf_ratios.hpp"
 
 namespace corrmatch::sprout {
 
@@ -30,6 +30,7 @@ class Sprout {
 
   std::size_t size() const { return nodes_.size(); }
   std::size_t bytes() const;
+  const LeafRatios& ratios() const { return workspaces_.front().ratios; }
   /// The first root's log likelihood ratio.
   double log_ratio() const { return nodes_.front().log_ratio; }
 
@@ -65,10 +66,10 @@ class Sprout {
 
   /// One thread's working memory.
   struct Workspace {
-    ShallowRatios ratios;
+    LeafRatios ratios;
     Bethe bethe{};
-    std::vector<Summary> in_a{};
-    std::vector<Summary> in_b{};
+    Summaries in_a{};
+    Summaries in_b{};
     std::vector<ChildPair> child_pairs{};
   };
 

@@ -63,10 +63,13 @@ double log_add(double x, double y) {
 
 }  // namespace
 
-TreeModel::TreeModel(const Adjacency& a, const Adjacency& b, double rho)
+TreeModel::TreeModel(const Adjacency& a, const Adjacency& b, double rho,
+                     const FeaturePair& features)
     : a_(describe(a)),
       b_(describe(b)),
       common_(std::min(rho * std::sqrt(a_.mean * b_.mean), max_kept * std::min(a_.mean, b_.mean))) {
+  a_.features = features.a;
+  b_.features = features.b;
   a_.kept = common_ / a_.mean;
   b_.kept = common_ / b_.mean;
   rho_ = std::sqrt(a_.kept * b_.kept);

@@ -5,9 +5,11 @@
 #pragma once
 
 #include <array>
+#include <memory>
 #include <vector>
 
 #include "corrmatch/graph.hpp"
+#include "engines/features.hpp"
 
 namespace corrmatch::sprout {
 
@@ -25,10 +27,11 @@ class TreeModel {
     double kept = 0;               ///< The chance that a child is common.
     std::vector<double> shares;    ///< Of each number of children, at the end of a random arc.
     std::vector<Moments> moments;  ///< For each number of children.
+    std::shared_ptr<const TreeFeatures> features{};  ///< Only in a deep model.
   };
 
-  /// Neither graph has hubs.
-  TreeModel(const Adjacency& a, const Adjacency& b, double rho);
+  /// Neither graph has hubs. With their features it is a deep model, which sees far more of a pair.
+  TreeModel(const Adjacency& a, const Adjacency& b, double rho, const FeaturePair& features = {});
 
   const Side& a() const { return a_; }
   const Side& b() const { return b_; }

@@ -38,7 +38,7 @@ TEST_CASE("a grid is the product of its axes, however they are written") {
       "rho = { from = 0.1, to = 0.3, step = 0.1 }\r\nrepetitions = 4\r\n[settings]\r\n"
       "time-limit = 2\r\n",
       "s.toml");
-  CHECK(grid.trials().size() == std::size_t{2} * 2 * 3 * 4);
+  CHECK(grid.missing({}).size() == std::size_t{2} * 2 * 3 * 4);
   CHECK((grid.cells.back() == study::Cell{"er", "dense", 100, 8, 0.3}));
   CHECK(grid.settings.time_limit == 2.0);
 }

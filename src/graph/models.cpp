@@ -7,7 +7,9 @@
 #include <unordered_set>
 
 #include "corrmatch/error.hpp"
+#include "graph/matching.hpp"
 #include "graph/random.hpp"
+#include "graph/shaped_models.hpp"
 
 namespace corrmatch {
 namespace {
@@ -154,13 +156,11 @@ Instance regular_pair(Vertex n, double degree, double rho, Random& random) {
   return hide_truth(std::move(a), {.vertices = n, .edges = swapper.edges()}, random);
 }
 
-/// Exactly the nearest whole number of edges, by selection sampling.
-EdgeList sample_edges(const EdgeList& all, double share, Random& random) {
+/// The edges whose positions `keeps` accepts, in order.
+EdgeList subset(const EdgeList& all, const auto& keeps) {
   EdgeList kept{.vertices = all.vertices, .layer_names = all.layer_names, .directed = all.directed};
-  const std::size_t count = all.edges.size();
-  const auto wanted = static_cast<std::size_t>(std::llround(share * static_cast<double>(count)));
-  for (std::size_t i = 0; i < count; ++i) {
-    if (random.below(count - i) >= wanted - kept.edges.size()) continue;
+  for (std::size_t i = 0; i < all.edges.size(); ++i) {
+    if (!keeps(i)) continue;
     kept.edges.push_back(all.edges[i]);
     if (!all.weights.empty()) kept.weights.push_back(all.weights[i]);
     if (!all.layers.empty()) kept.layers.push_back(all.layers[i]);
@@ -168,26 +168,101 @@ EdgeList sample_edges(const EdgeList& all, double share, Random& random) {
   return kept;
 }
 
-}  // namespace
+/// Exactly the nearest whole number of edges, by selection sampling.
+EdgeList sample_edges(const EdgeList& all, double share, Random& random) {
+  const std::size_t count = all.edges.size();
+  auto wanted = static_cast<std::size_t>(std::llround(share * static_cast<double>(count)));
+  return subset(all,
+                [&](std::size_t i) { return random.below(count - i) < wanted && wanted-- > 0; });
+}
 
-Instance correlated_pair(Vertex n, double degree, double rho, std::uint64_t seed) {
-  check_model(n, degree, rho);
-  Random random(seed, model_stream);
-  EdgeList a{.vertices = n};
-  EdgeList b{.vertices = n};
-  draw_pairs(a, b, degree / std::max(n - 1, 1), rho, random,
-             [](Vertex u) { return std::pair(0, u); });
+/// Both graphs have the same edges, which are all pairs when the degree is n − 1.
+Instance gaussian_pair(EdgeList a, double rho, Random& random) {
+  EdgeList b = a;
+  for (std::size_t i = 0; i < a.edges.size(); ++i) {
+    const double weight = random.normal();
+    a.weights.push_back(static_cast<float>(weight));
+    b.weights.push_back(
+        static_cast<float>(rho * weight + std::sqrt(1 - rho * rho) * random.normal()));
+  }
   return hide_truth(std::move(a), std::move(b), random);
 }
 
+std::array<EdgeList, 2> random_edges(Vertex n, double degree, double rho, bool directed,
+                                     Random& random) {
+  std::array<EdgeList, 2> lists;
+  lists.fill({.vertices = n, .directed = directed});
+  const double density = degree / std::max(n - 1, 1);
+  draw_pairs(lists[0], lists[1], density, rho, random, [](Vertex u) { return std::pair(0, u); });
+  if (directed)
+    draw_pairs(lists[0], lists[1], density, rho, random,
+               [n](Vertex u) { return std::pair(u + 1, n); });
+  return lists;
+}
+
+/// The graph among a random part of its vertices, and each vertex's number there.
+std::pair<Graph, Matching> random_part(const Graph& graph, double dropped, Random& random) {
+  require_share("the share of vertices dropped", dropped);
+  std::vector<Vertex> kept = random.permutation(graph.size());
+  kept.resize(std::max<std::int64_t>(std::llround((1 - dropped) * graph.size()), 1));
+  std::ranges::sort(kept);
+  Matching numbers = inverse(kept, graph.size());
+  const EdgeList all = edge_list(graph);
+  EdgeList part = subset(all, [&](std::size_t i) {
+    return numbers[all.edges[i].from] != no_vertex && numbers[all.edges[i].to] != no_vertex;
+  });
+  renumber(part, numbers);
+  part.vertices = static_cast<Vertex>(kept.size());
+  if (!graph.names.empty()) {
+    std::vector<std::uint64_t> offsets{0};
+    std::vector<char> text;
+    for (const Vertex u : kept) {
+      text.insert(text.end(), graph.names[u].begin(), graph.names[u].end());
+      offsets.push_back(text.size());
+    }
+    part.names = {std::move(offsets), std::move(text)};
+  }
+  return {make_graph(std::move(part)), std::move(numbers)};
+}
+
+}  // namespace
+
+Instance correlated_pair(Vertex n, double degree, double rho, std::uint64_t seed) {
+  return random_pair("er", n, degree, rho, seed);
+}
+
 Instance random_pair(const std::string& model, Vertex n, double degree, double rho,
-                     std::uint64_t seed, const Blocks& blocks) {
-  if (model == "er") return correlated_pair(n, degree, rho, seed);
+                     std::uint64_t seed, const Blocks& blocks, bool directed) {
   check_model(n, degree, rho);
   Random random(seed, model_stream);
+  if (model == "er") {
+    auto [a, b] = random_edges(n, degree, rho, directed, random);
+    return hide_truth(std::move(a), std::move(b), random);
+  }
+  if (model == "gaussian")
+    return gaussian_pair(random_edges(n, degree, 1, directed, random)[0], rho, random);
+  if (directed) throw InputError("only the models er and gaussian can be directed");
   if (model == "regular") return regular_pair(n, degree, rho, random);
   if (model == "blocks") return block_pair(n, degree, rho, blocks, random);
-  throw InputError("unknown model '" + model + "': the models are er, regular and blocks");
+  if (model != "geometric" && model != "power-law") {
+    throw InputError("unknown model '" + model +
+                     "': the models are er, regular, blocks, gaussian, geometric and power-law");
+  }
+  const EdgeList all =
+      (model == "geometric" ? geometric_graph : power_law_graph)(n, degree, random);
+  EdgeList a = sample_edges(all, rho, random);
+  return hide_truth(std::move(a), sample_edges(all, rho, random), random);
+}
+
+Instance drop_vertices(const Instance& pair, double drop_a, double drop_b, std::uint64_t seed) {
+  Random random(seed, model_stream + 1);
+  auto [a, numbers_a] = random_part(pair.a, drop_a, random);
+  auto [b, numbers_b] = random_part(pair.b, drop_b, random);
+  Matching truth(a.size(), no_vertex);
+  for (const auto [u, v] : pairs_of(pair.truth)) {
+    if (numbers_a[u] != no_vertex) truth[numbers_a[u]] = numbers_b[v];
+  }
+  return {std::move(a), std::move(b), std::move(truth)};
 }
 
 Instance noisy_copies(const Graph& graph, double keep_a, double keep_b, std::uint64_t seed) {

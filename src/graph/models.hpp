@@ -24,9 +24,15 @@ struct Blocks {
 };
 
 /// A pair from the model of this name: "er" (as above); "regular", where B is A with edges swapped
-/// until the share `rho` of them is common; or "blocks", where `rho` holds given the blocks.
+/// until the share `rho` of them is common; "blocks", where `rho` holds given the blocks;
+/// "gaussian", whose edges have normal weights with the correlation `rho`; or "geometric" or
+/// "power-law", of which each graph keeps the share `rho` of the edges. Only "er" and "gaussian"
+/// can be `directed`.
 Instance random_pair(const std::string& model, Vertex n, double degree, double rho,
-                     std::uint64_t seed, const Blocks& blocks = {});
+                     std::uint64_t seed, const Blocks& blocks = {}, bool directed = false);
+
+/// The pair without these shares of the vertices of A and of B, chosen independently.
+Instance drop_vertices(const Instance& pair, double drop_a, double drop_b, std::uint64_t seed);
 
 /// Two copies that keep these shares of the edges, chosen independently, with their directions,
 /// weights and layers. A keeps the names, and B is numbered at random.

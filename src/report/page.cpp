@@ -11,6 +11,7 @@
 #include "store/files.hpp"
 #include "study/study_store.hpp"
 #include "study/table.hpp"
+#include "study/threshold.hpp"
 
 namespace corrmatch::report {
 namespace {
@@ -124,6 +125,19 @@ Json study_data(const std::vector<std::string>& paths) {
   Json data = basics("study", all.header);
   data["success"] = all.success;
   data["otter_line"] = study::otter_line;
+  data["thresholds"] = Json::array();
+  for (const auto& [cell, trials, rho, least_solved] :
+       study::thresholds(all.outcomes, all.success)) {
+    data["thresholds"].push_back({{"model", cell.model},
+                                  {"engine", cell.engine},
+                                  {"n", cell.n},
+                                  {"degree", cell.degree},
+                                  {"trials", trials},
+                                  {"rho", rho.value},
+                                  {"low", rho.low},
+                                  {"high", rho.high},
+                                  {"least", least_solved}});
+  }
   data["cells"] = Json::array();
   for (const study::Row& row : study::tabulate(all.outcomes, all.success)) {
     const study::Cell& cell = row.cell;

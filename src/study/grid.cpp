@@ -6,6 +6,7 @@
 #include <fmt/ranges.h>
 #include <toml++/toml.h>
 
+#include <boost/algorithm/string/predicate.hpp>
 #include <cctype>
 #include <cerrno>
 #include <cmath>
@@ -15,6 +16,7 @@
 
 #include "graph/models.hpp"
 #include "io/setting_text.hpp"
+#include "study/threshold.hpp"
 
 namespace corrmatch::study {
 namespace {
@@ -28,7 +30,7 @@ class Reader {
 
   Grid read(const toml::table& file) const {
     check_keys(file, {"n", "degree", "rho", "model", "engine", "repetitions", "seed", "success",
-                      "settings"});
+                      "settings", "between"});
     Grid grid;
     grid.settings.threads = 1;  // Trials run side by side, and their times should compare.
     if (const toml::node* node = file.get("repetitions")) {
@@ -161,16 +163,39 @@ class Reader {
     check_keys(*node.as_table(), known);
   }
 
+  static bool is_word(const toml::table& file, std::string_view key, std::string_view word) {
+    return boost::iequals(file[key].value_or(std::string()), word);
+  }
+
+  std::optional<std::pair<double, double>> threshold_range(const toml::table& file) const {
+    const toml::node* node = file.get("between");
+    if (!is_word(file, "rho", "threshold")) {
+      if (node != nullptr) fail(*node, "between needs rho = \"threshold\"");
+      return std::nullopt;
+    }
+    if (node == nullptr) return std::pair(0.4, 1.0);
+    const auto ends = numbers(file, "between", 0, 1);
+    if (ends.size() != 2) fail(*node, "between: expected two different correlations");
+    return std::pair(*ends.begin(), *ends.rbegin());
+  }
+
   void read_cells(const toml::table& file, Grid& grid) const {
     constexpr double most_vertices = std::numeric_limits<Vertex>::max();
     const auto sizes = numbers(file, "n", 2, most_vertices);
     for (const double n : sizes) {
       if (n != std::floor(n)) fail(*file.get("n"), fmt::format("n: {} is not a whole number", n));
     }
-    const auto degrees = numbers(file, "degree", 0, *sizes.begin() - 1);
-    const auto rhos = numbers(file, "rho", 0, 1);
+    const bool root = is_word(file, "degree", "sqrt");
+    const bool complete = is_word(file, "degree", "all");
+    const auto degrees =
+        root || complete ? std::set{0.0} : numbers(file, "degree", 0, *sizes.begin() - 1);
+    const auto degree_at = [&](double n, double degree) {
+      return complete ? n - 1 : root ? std::floor(std::sqrt(n)) : degree;
+    };
+    grid.threshold_range = threshold_range(file);
+    const auto rhos = grid.threshold_range ? std::set{0.0} : numbers(file, "rho", 0, 1);
     const auto models = words(file, "model", "er", [](const std::string& model) {
-      random_pair(model, 20, 4, 1, 1);  // Throws for an unknown name.
+      draw_pair({model, "", 20, 4, 1}, 1);  // Throws for an unknown name.
     });
     const auto check_engine = [&](const std::string& engine) {
       Settings settings = grid.settings;
@@ -194,7 +219,8 @@ class Reader {
         for (const double n : sizes) {
           for (const double degree : degrees) {
             for (const double rho : rhos) {
-              grid.cells.push_back({model, engine, static_cast<std::int64_t>(n), degree, rho});
+              grid.cells.push_back(
+                  {model, engine, static_cast<std::int64_t>(n), degree_at(n, degree), rho});
             }
           }
         }
@@ -207,11 +233,17 @@ class Reader {
 
 }  // namespace
 
-std::vector<Trial> Grid::trials() const {
+std::vector<Trial> Grid::missing(const Outcomes& outcomes, std::int64_t part,
+                                 std::int64_t parts) const {
   std::vector<Trial> all;
   for (const Cell& cell : cells) {
-    for (std::int64_t repetition = 0; repetition < repetitions; ++repetition) {
-      all.push_back({cell, repetition});
+    if (threshold_range && part_of({cell}, parts) == part) {
+      std::ranges::move(next_trials(cell, repetitions, *threshold_range, outcomes, success),
+                        std::back_inserter(all));
+    }
+    for (std::int64_t repetition = 0; repetition < repetitions && !threshold_range; ++repetition) {
+      const Trial trial{cell, repetition};
+      if (part_of(trial, parts) == part && !outcomes.contains(trial)) all.push_back(trial);
     }
   }
   return all;

@@ -37,14 +37,20 @@ std::int64_t part_of(const Trial& trial, std::int64_t parts) {
   return (hash(trial.cell, trial.cell.engine) + trial.repetition) % parts;
 }
 
+Instance draw_pair(const Cell& cell, std::uint64_t seed) {
+  constexpr std::string_view prefix = "directed-";
+  const bool directed = cell.model.starts_with(prefix);
+  return random_pair(cell.model.substr(directed ? prefix.size() : 0), static_cast<Vertex>(cell.n),
+                     cell.degree, cell.rho, seed, {}, directed);
+}
+
 std::optional<Outcome> run_trial(const Trial& trial, Settings settings, const Hooks& hooks,
-                                 const Communicator& job) {
+                                 const Communicator& job, Communicator* team) {
   const Cell& cell = trial.cell;
-  const Instance pair = random_pair(cell.model, static_cast<Vertex>(cell.n), cell.degree, cell.rho,
-                                    pair_seed(trial, settings.seed));
+  const Instance pair = draw_pair(cell, pair_seed(trial, settings.seed));
   settings.engine = cell.engine;
   Tenant alone(job);
-  const Result result = match({pair.a, pair.b}, settings, hooks, &alone);
+  const Result result = match({pair.a, pair.b}, settings, hooks, team != nullptr ? team : &alone);
   if (result.ending == Ending::cancelled) return std::nullopt;
   return Outcome{io::accuracy(result, pair.truth), result.judgement.verdict, result.common_edges,
                  result.candidates_tried, result.seconds};

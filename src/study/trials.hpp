@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "corrmatch/match.hpp"
+#include "graph/models.hpp"
 
 namespace corrmatch::study {
 
@@ -46,9 +47,13 @@ std::int64_t pair_seed(const Trial& trial, std::int64_t study_seed);
 /// Which of `parts` parts runs the trial. This too does not depend on the rest of the grid.
 std::int64_t part_of(const Trial& trial, std::int64_t parts);
 
-/// Runs on this rank alone, with the share of its node that it has in `job`. Returns nothing
-/// if it was cancelled. Throws `InputError` if the model or the engine refuses.
+/// The models of a study are those of `random_pair`, and with the prefix "directed-" their directed
+/// forms.
+Instance draw_pair(const Cell& cell, std::uint64_t seed);
+
+/// Runs on `team`, or else on this rank alone, with the share of its node that it has in `job`.
+/// Returns nothing if it was cancelled. Throws `InputError` if the model or the engine refuses.
 std::optional<Outcome> run_trial(const Trial& trial, Settings settings, const Hooks& hooks,
-                                 const Communicator& job);
+                                 const Communicator& job, Communicator* team = nullptr);
 
 }  // namespace corrmatch::study

@@ -39,6 +39,46 @@ struct Report {
 void fields(auto& each, News& news) { each(news.trial, news.ended, news.outcome, news.refusal); }
 void fields(auto& each, Report& report) { each(report.news, report.running); }
 
+void attempt(const Workload& workload, const Hooks& hooks, const Communicator& job,
+             Communicator* team, News& news) {
+  try {
+    const auto outcome =
+        run_trial(workload.trials[news.trial], workload.settings, hooks, job, team);
+    news.ended = outcome.has_value();
+    news.outcome = outcome.value_or(Outcome{});
+  } catch (const InputError& refusal) {
+    news.ended = true;
+    news.refusal = refusal.what();
+  }
+}
+
+void reap(const Workload& workload, const News& news, Harvest& harvest) {
+  ++harvest.ended;
+  const Trial& trial = workload.trials[news.trial];
+  if (news.refusal.empty()) {
+    harvest.outcomes.emplace(trial, news.outcome);
+  } else {
+    harvest.refusals.emplace(trial.cell, news.refusal);
+  }
+}
+
+/// Fewer trials than ranks, each on a team of its own.
+bool run_on_teams(const Workload& workload, Harvest& harvest, Communicator& communicator) {
+  News news{workload.trials.size() * communicator.rank() / communicator.size()};
+  const auto team = communicator.split(static_cast<int>(news.trial));
+  attempt(workload, {.cancelled = workload.cancelled}, communicator, team.get(), news);
+  std::size_t next = 0;
+  bool all_ended = true;
+  for (const News& theirs : parallel::all_gather(communicator, news)) {
+    if (theirs.trial != next) continue;
+    ++next;
+    all_ended = all_ended && theirs.ended;
+    if (theirs.ended && communicator.rank() == 0) reap(workload, theirs, harvest);
+  }
+  if (communicator.rank() == 0) workload.on_meeting();
+  return all_ended;
+}
+
 class Worker {
  public:
   Worker(const Workload& workload, Harvest& harvest, Communicator& communicator)
@@ -75,15 +115,7 @@ class Worker {
       return over_;
     };
     running_ = true;
-    try {
-      const auto outcome =
-          run_trial(workload_.trials[news.trial], workload_.settings, hooks, communicator_);
-      news.ended = outcome.has_value();
-      news.outcome = outcome.value_or(Outcome{});
-    } catch (const InputError& refusal) {
-      news.ended = true;
-      news.refusal = refusal.what();
-    }
+    attempt(workload_, hooks, communicator_, nullptr, news);
     running_ = false;
     news_.push_back(news);
   }
@@ -136,14 +168,7 @@ class Worker {
 
   void record(const News& news) {
     ++ended_;
-    if (communicator_.rank() != 0) return;
-    ++harvest_.ended;
-    const Trial& trial = workload_.trials[news.trial];
-    if (news.refusal.empty()) {
-      harvest_.outcomes.emplace(trial, news.outcome);
-    } else {
-      harvest_.refusals.emplace(trial.cell, news.refusal);
-    }
+    if (communicator_.rank() == 0) reap(workload_, news, harvest_);
   }
 
   const Workload& workload_;
@@ -164,7 +189,17 @@ class Worker {
 }  // namespace
 
 bool run_trials(const Workload& workload, Harvest& harvest, Communicator& communicator) {
-  return Worker(workload, harvest, communicator).run();
+  Workload alone = workload;
+  Workload together = workload;
+
+  const auto spare =
+      static_cast<std::ptrdiff_t>(
+          std::ranges::stable_partition(alone.trials, std::not_fn(suits_a_team)).size()) %
+      communicator.size();
+  together.trials.assign(alone.trials.end() - spare, alone.trials.end());
+  alone.trials.erase(alone.trials.end() - spare, alone.trials.end());
+  return Worker(alone, harvest, communicator).run() &&
+         (spare == 0 || run_on_teams(together, harvest, communicator));
 }
 
 }  // namespace corrmatch::study

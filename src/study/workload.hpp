@@ -26,7 +26,15 @@ struct Workload {
   double meeting_seconds = 60;
 };
 
-/// Collective. Adds each finished trial to rank 0's `harvest`. Returns whether all have ended.
+void fields(auto& each, Trial& trial) {
+  each(trial.cell.model, trial.cell.engine, trial.cell.n, trial.cell.degree, trial.cell.rho,
+       trial.repetition);
+}
+
+inline bool suits_a_team(const Trial& trial) { return trial.cell.n >= 10'000; }
+
+/// Collective. Each trial runs on one rank, but large ones that would leave ranks idle run on
+/// teams. Adds each finished trial to rank 0's `harvest`. Returns whether all have ended.
 bool run_trials(const Workload& workload, Harvest& harvest, Communicator& communicator);
 
 }  // namespace corrmatch::study

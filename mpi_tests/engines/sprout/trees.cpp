@@ -84,7 +84,7 @@ TEST_CASE("shallow ratios are ratios of normal densities, and average 1 over fal
   }
   std::vector<float> memory;
   const Block ratios = sprout::block_in(memory, 1003, 1003);
-  sprout::ShallowRatios(model).fill(in_a, in_b, 1, 1e9F, ratios);
+  sprout::LeafRatios(model).fill(in_a, in_b, 1, 1e9F, ratios);
   CHECK(std::abs(std::accumulate(memory.begin(), memory.end(), 0.0) / (1003 * 1003) - 1) < 0.04);
   for (int i = 0; i < 1003; i += 17) {
     const int j = 1002 - i;

@@ -24,6 +24,8 @@ struct Options {
   std::optional<double> keep;
   std::optional<double> keep_a;
   std::optional<double> keep_b;
+  double drop_a = 0;
+  double drop_b = 0;
   std::int64_t seed = 1;
   std::string out;
   GraphOptions graphs;
@@ -44,15 +46,15 @@ Instance copies(const Options& options) {
                       options.seed);
 }
 
-Instance from_model(const Options& options) {
+Instance from_model(Options options) {
   if (options.keep || options.keep_a || options.keep_b) {
     throw InputError("--keep, --keep-a and --keep-b need --from");
   }
-  if (const ReadOptions read = read_options(options.graphs);
-      read.directed == true || read.weighted == true || read.layers) {
-    throw InputError(
-        "--directed, --weighted and --layers need --from: the models are plain graphs");
-  }
+  const ReadOptions read = read_options(options.graphs);
+  if (read.weighted == true || read.layers)
+    throw InputError("--weighted and --layers need --from; --model gaussian has weights");
+  if (options.model == "gaussian" && options.n && !options.degree)
+    options.degree = static_cast<double>(*options.n - 1);
   if (!options.n || !options.degree || !options.rho) {
     throw InputError("generate needs --n, --degree and --rho, or --from");
   }
@@ -65,12 +67,15 @@ Instance from_model(const Options& options) {
   const Blocks usual;
   return random_pair(options.model.empty() ? "er" : options.model, static_cast<Vertex>(*options.n),
                      *options.degree, *options.rho, options.seed,
-                     {options.blocks.value_or(usual.count), options.mixing.value_or(usual.mixing)});
+                     {options.blocks.value_or(usual.count), options.mixing.value_or(usual.mixing)},
+                     read.directed == true);
 }
 
 int run(const Options& options) {
   if (options.out.empty()) throw InputError("generate needs --out, the folder to write to");
-  const Instance pair = options.from.empty() ? from_model(options) : copies(options);
+  Instance pair = options.from.empty() ? from_model(options) : copies(options);
+  if (options.drop_a != 0 || options.drop_b != 0)
+    pair = drop_vertices(pair, options.drop_a, options.drop_b, options.seed);
   const std::filesystem::path folder = options.out;
   std::error_code error;
   std::filesystem::create_directories(folder, error);
@@ -84,8 +89,8 @@ int run(const Options& options) {
   io::write_edge_list(folder / "a.edges", pair.a);
   io::write_edge_list(folder / "b.edges", pair.b);
   io::write_truth(folder / "truth.tsv", pair.a, pair.b, pair.truth);
-  fmt::print(stderr, "Wrote {} vertices, with {} edges in A and {} in B, to {}\n", pair.a.size(),
-             pair.a.edges(), pair.b.edges(), options.out);
+  fmt::print(stderr, "Wrote {} vertices and {} edges in A, and {} and {} in B, to {}\n",
+             pair.a.size(), pair.a.edges(), pair.b.size(), pair.b.edges(), options.out);
   return 0;
 }
 
@@ -97,15 +102,21 @@ Command generate_command() {
       {"out", "The folder for a.edges, b.edges and truth.tsv", &options->out},
       {"n", "Vertices", &options->n},
       {"degree", "The mean degree", &options->degree},
-      {"rho", "The edge correlation; for regular graphs, the share of common edges", &options->rho},
+      {"rho",
+       "The edge correlation; for regular graphs the share of common edges, and for geometric and "
+       "power-law the share that each keeps",
+       &options->rho},
       {"seed", "Of the random numbers", &options->seed},
-      {"model", "er (the default), regular or blocks", &options->model},
+      {"model", "er (the default), regular, blocks, gaussian, geometric or power-law",
+       &options->model},
       {"blocks", "Communities of the block model (default 4)", &options->blocks},
       {"mixing", "The share of edges between blocks (default 0.2)", &options->mixing},
       {"from", "Make two noisy copies of this graph", &options->from},
       {"keep", "The share of its edges that each copy keeps", &options->keep},
       {"keep-a", "The share that A keeps (default: --keep, or all)", &options->keep_a},
       {"keep-b", "The share that B keeps (default: --keep, or all)", &options->keep_b},
+      {"drop-a", "The share of the vertices that A lacks", &options->drop_a},
+      {"drop-b", "The share of the vertices that B lacks", &options->drop_b},
   };
   for (Setting& setting : graph_options(options->graphs)) {
     if (!setting.name.starts_with("vertices")) settings.push_back(std::move(setting));

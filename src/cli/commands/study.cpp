@@ -11,10 +11,12 @@
 #include "control/stopwatch.hpp"
 #include "io/atomic_file.hpp"
 #include "parallel/collective.hpp"
+#include "parallel/message.hpp"
 #include "store/claim.hpp"
 #include "study/grid.hpp"
 #include "study/study_store.hpp"
 #include "study/table.hpp"
+#include "study/threshold.hpp"
 #include "study/workload.hpp"
 
 namespace corrmatch::cli {
@@ -60,16 +62,25 @@ class Ledger {
       : options_(options),
         claim_(options.store.path, options.store.resume),
         stored_{store::make_header(store::Kind::study, grid.settings), grid.success, {}},
-        seed_(grid.settings.seed) {
+        seed_(grid.settings.seed),
+        seeks_threshold_(grid.threshold_range.has_value()) {
     if (claim_.found()) study::merge_study(options.store.path, stored_);
     for (const std::string& part : options.merge) study::merge_study(part, stored_);
     study::write_study(options.store.path, stored_);
   }
 
-  bool has(const study::Trial& trial) const { return stored_.outcomes.contains(trial); }
+  /// The trials that can run now. A cell that was refused is not tried again in this launch.
+  std::vector<study::Trial> missing(const study::Grid& grid, study::Harvest& harvest) {
+    take(harvest);
+    auto trials = grid.missing(stored_.outcomes, options_.part, options_.parts);
+    std::erase_if(trials,
+                  [&](const study::Trial& trial) { return harvest.refusals.contains(trial.cell); });
+    return trials;
+  }
 
   void checkpoint_if_due(study::Harvest& harvest, double seconds) {
-    if (harvest.outcomes.empty() || seconds < saved_at_ + options_.store.checkpoint_seconds) return;
+    take(harvest);
+    if (added_ == saved_ || seconds < saved_at_ + options_.store.checkpoint_seconds) return;
     saved_at_ = seconds;
     try {
       save(harvest);
@@ -79,14 +90,17 @@ class Ledger {
   }
 
   void finish(study::Harvest& harvest) {
-    save_and_write([&] { save(harvest); },
-                   [&] {
-                     const auto rows = study::tabulate(stored_.outcomes, stored_.success);
-                     io::write_text(options_.cells_csv, study::cells_csv(rows));
-                     if (options_.trials_csv.empty()) return;
-                     io::write_text(options_.trials_csv,
-                                    study::trials_csv(stored_.outcomes, seed_));
-                   });
+    save_and_write(
+        [&] { save(harvest); },
+        [&] {
+          const auto& [header, success, outcomes] = stored_;
+          io::write_text(options_.cells_csv,
+                         seeks_threshold_
+                             ? study::thresholds_csv(study::thresholds(outcomes, success))
+                             : study::cells_csv(study::tabulate(outcomes, success)));
+          if (options_.trials_csv.empty()) return;
+          io::write_text(options_.trials_csv, study::trials_csv(stored_.outcomes, seed_));
+        });
     for (const auto& [cell, cause] : harvest.refusals) {
       fmt::print(stderr, "Left out: model {}, engine {}, n {}, degree {}, rho {}: {}\n", cell.model,
                  cell.engine, cell.n, cell.degree, cell.rho, cause);
@@ -98,54 +112,62 @@ class Ledger {
   }
 
  private:
-  void save(study::Harvest& harvest) {
+  void take(study::Harvest& harvest) {
     added_ += harvest.outcomes.size();
     stored_.outcomes.merge(harvest.outcomes);
+    harvest.outcomes.clear();
+  }
+
+  void save(study::Harvest& harvest) {
+    take(harvest);
     study::write_study(options_.store.path, stored_);
+    saved_ = added_;
   }
 
   const Options& options_;
   store::Claim claim_;
   study::StoredStudy stored_;
   std::int64_t seed_;
+  bool seeks_threshold_;
   std::size_t added_ = 0;
+  std::size_t saved_ = 0;
   double saved_at_ = 0;
 };
 
+void warn_of_idle_ranks(const std::vector<study::Trial>& trials, int ranks) {
+  if (std::ssize(trials) < ranks && std::ranges::none_of(trials, study::suits_a_team))
+    fmt::print(stderr, "note: {} ranks have only {} trials to run, so some stay idle\n", ranks,
+               trials.size());
+}
+
 int run(const Options& options, Communicator& communicator) {
   const study::Grid grid = read_grid(options, communicator);
-  const std::vector<study::Trial> trials = grid.trials();
   std::unique_ptr<Ledger> ledger;
-  std::vector<std::size_t> missing;
-  parallel::on_rank_zero(communicator, [&] {
-    ledger = std::make_unique<Ledger>(options, grid);
-    for (std::size_t i = 0; i < trials.size(); ++i) {
-      const bool mine = part_of(trials[i], options.parts) == options.part;
-      if (mine && !ledger->has(trials[i])) missing.push_back(i);
-    }
-    if (!missing.empty() && std::ssize(missing) < communicator.size()) {
-      fmt::print(stderr, "note: {} ranks have only {} trials to run, so some stay idle\n",
-                 communicator.size(), missing.size());
-    }
-  });
-  parallel::broadcast_sequence(communicator, missing);
+  parallel::on_rank_zero(communicator, [&] { ledger = std::make_unique<Ledger>(options, grid); });
 
   study::Harvest harvest;
-  bool complete = false;
+  bool complete = true;
   {
     ProgressDisplay display;
     const Stopwatch watch;
+    std::size_t planned = 0;
     const auto on_meeting = [&] {
-      const auto total = std::max<std::size_t>(missing.size(), 1);
+      const auto total = grid.threshold_range ? grid.cells.size() * grid.repetitions : planned;
       display.show(watch.seconds(), static_cast<double>(harvest.ended) / static_cast<double>(total),
-                   fmt::format("{} of {} trials", harvest.ended, missing.size()));
+                   fmt::format("{} of {} trials", harvest.ended, total));
       ledger->checkpoint_if_due(harvest, watch.seconds());
     };
     study::Workload workload{
         {}, grid.settings, stop_requested, on_meeting, options.store.checkpoint_seconds};
-    for (const std::size_t i : missing) workload.trials.push_back(trials[i]);
     note_stop_signals();
-    complete = study::run_trials(workload, harvest, communicator);
+    while (complete) {
+      if (ledger) workload.trials = ledger->missing(grid, harvest);
+      parallel::broadcast(communicator, workload.trials);
+      if (workload.trials.empty()) break;
+      if (ledger && planned == 0) warn_of_idle_ranks(workload.trials, communicator.size());
+      planned += workload.trials.size();
+      complete = study::run_trials(workload, harvest, communicator);
+    }
   }
   if (ledger) ledger->finish(harvest);
   if (ledger && !complete) fmt::print(stderr, "{}", options.store.stop_message());

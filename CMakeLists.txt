@@ -40,6 +40,10 @@ endif()
 target_link_libraries(corrmatch_cli PRIVATE corrmatch corrmatch_private CLI11::CLI11)
 set_source_files_properties(src/cli/main.cpp PROPERTIES COMPILE_OPTIONS -O1)  # CLI11 is slow to build.
 
+# One file calls nauty, whose headers are C.
+set_source_files_properties(src/engines/exact/canonical.cpp PROPERTIES
+  COMPILE_OPTIONS "-isystem${NAUTY_INCLUDE_DIR};-isystem${TRACES_INCLUDE_DIR}"
+  COMPILE_DEFINITIONS _Thread_local=thread_local)
 # One file knows the version, so that a new one rebuilds nothing else.
 set_source_files_properties(src/io/version.cpp PROPERTIES
   COMPILE_DEFINITIONS CORRMATCH_VERSION="${PROJECT_VERSION}")

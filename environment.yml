@@ -28,6 +28,7 @@ dependencies:
   - tomlplusplus
   - utfcpp
   - xxhash
+  - nauty
   - zlib
   # The Python package
   - python

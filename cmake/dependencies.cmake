@@ -29,6 +29,9 @@ find_path(UTF8PROC_INCLUDE_DIR utf8proc.h REQUIRED)
 find_path(UTFCPP_INCLUDE_DIR utf8.h PATH_SUFFIXES utf8cpp REQUIRED)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 pkg_check_modules(openblas REQUIRED IMPORTED_TARGET openblas)
+find_path(NAUTY_INCLUDE_DIR nauty.h PATH_SUFFIXES nauty REQUIRED)
+find_path(TRACES_INCLUDE_DIR traces.h PATH_SUFFIXES nauty REQUIRED)
+find_library(NAUTY_LIBRARY nauty REQUIRED)
 pkg_check_modules(hwy REQUIRED IMPORTED_TARGET libhwy)
 
 add_library(corrmatch_private INTERFACE)
@@ -38,7 +41,7 @@ target_include_directories(corrmatch_private SYSTEM INTERFACE
 target_link_libraries(corrmatch_private INTERFACE
   MPI::MPI_CXX OpenMP::OpenMP_CXX Eigen3::Eigen HDF5::HDF5 Boost::headers fmt::fmt
   nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus pugixml::pugixml PkgConfig::openblas
-  PkgConfig::hwy Iconv::Iconv ZLIB::ZLIB LibArchive::LibArchive ${UTF8PROC_LIBRARY})
+  PkgConfig::hwy ${NAUTY_LIBRARY} Iconv::Iconv ZLIB::ZLIB LibArchive::LibArchive ${UTF8PROC_LIBRARY})
 target_compile_definitions(corrmatch_private INTERFACE
   EIGEN_DONT_PARALLELIZE
   # Kernels are built for AVX2, AVX-512, NEON and the baseline. They keep vectors in arrays and take

@@ -3,6 +3,7 @@
 
 #include <cmath>
 
+#include "graph/matching.hpp"
 #include "io/reading.hpp"
 #include "support/catch.hpp"
 
@@ -100,4 +101,25 @@ TEST_CASE("Noisy copies keep the shares asked for") {
   const Instance two = noisy_copies(graph, 0.9, 0.9, 1);
   CHECK(two.a.edges() == two.b.edges());
   CHECK(common_edges(two) == binomial(edges, 0.81));
+}
+
+TEST_CASE("the other models have their degrees, and a part keeps the true pairs' edges") {
+  for (const char* model : {"geometric", "power-law"}) {
+    const corrmatch::Instance pair = corrmatch::random_pair(model, 4000, 10, 0.8, 1);
+    CHECK(static_cast<double>(pair.a.edges()) == Approx(0.8 * 20'000).epsilon(0.07));
+  }
+  CHECK(corrmatch::random_pair("gaussian", 50, 49, 0.5, 1).b.edges() == 50 * 49 / 2);
+  CHECK(static_cast<double>(corrmatch::random_pair("er", 1000, 20, 0.5, 1, {}, true).a.edges()) ==
+        Approx(20'000).epsilon(0.03));
+
+  const auto part =
+      corrmatch::drop_vertices(corrmatch::correlated_pair(200, 20, 1, 1), 0.2, 0.3, 1);
+  CHECK(part.a.size() == 160);
+  CHECK(part.b.size() == 140);
+  const auto pairs = corrmatch::pairs_of(part.truth);
+  CHECK(static_cast<double>(pairs.size()) == Approx(200 * 0.8 * 0.7).epsilon(0.1));
+  for (const auto [u, v] : pairs) {
+    for (const auto [x, y] : pairs)
+      REQUIRE((part.a.skeleton.find(u, x) >= 0) == (part.b.skeleton.find(v, y) >= 0));
+  }
 }

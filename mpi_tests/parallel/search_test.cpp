@@ -58,6 +58,42 @@ TEST_CASE("the result is that of one process") {
   }
 }
 
+TEST_CASE("teams of any size give the result of one process") {
+  const auto check = [](const Input& input, Settings settings) {
+    const Result alone = match(input, settings);
+    for (const int team : {2, 64}) {
+      settings.team = team;
+      check_equal(match(input, settings, {}, &world()), alone);
+    }
+    return alone.judgement.verdict;
+  };
+  CHECK(check(pair_of(500, 30, 0.85), {.engine = "stream", .threads = 1}) == Verdict::matched);
+  check(pair_of(200, 20, 0), {.engine = "stream", .candidates = 4, .threads = 1});
+  CHECK(check(pair_of(4000, 8, 0.9), {.threads = 1}) == Verdict::matched);
+  const Instance network = random_pair("power-law", 400, 8, 0.95, 1);
+  check({network.a, network.b}, {.engine = "grow", .candidates = 1, .threads = 1});
+}
+
+TEST_CASE("one member can stop its team at any moment, and the ranks can go on") {
+  const Input input = pair_of(300, 20, 0);
+  const Settings endless{.engine = "stream", .candidates = 1'000'000, .threads = 1, .team = 64};
+  for (int polls = 1; polls < 200; polls *= 3) {
+    int left = polls;
+    const bool breaks = polls == 9 || polls == 81;
+    Hooks hooks;
+    hooks.cancelled = [&] {
+      const bool now = world().rank() == polls % world().size() && --left < 0;
+      if (now && breaks) throw std::runtime_error("a member broke");
+      return now;
+    };
+    if (breaks) {
+      CHECK_THROWS_WITH(match(input, endless, hooks, &world()), "a member broke");
+    } else {
+      CHECK(match(input, endless, hooks, &world()).ending == Ending::cancelled);
+    }
+  }
+}
+
 TEST_CASE("an error on one rank ends the match on all, and the ranks can go on") {
   const Input input = pair_of(50, 15, 0);
   Hooks hooks;
@@ -108,6 +144,7 @@ TEST_CASE("the ranks of a study run each trial once, with the outcome that it ha
       workload.trials.push_back({{"er", "dense", 50, 15, rho}, repetition});
     }
   }
+  workload.trials.push_back({{"er", "grow", 10'000, 6, 0.95}, 0});  // It runs on a team.
   workload.settings = {.candidates = 8, .threads = 1};
   workload.cancelled = [] { return false; };
   workload.on_meeting = [] {};

@@ -9,6 +9,7 @@
 #include "judge/alternatives.hpp"
 #include "judge/explain.hpp"
 #include "judge/seeds.hpp"
+#include "model/labels.hpp"
 #include "model/worth.hpp"
 
 namespace corrmatch::judge {

@@ -6,6 +6,7 @@
 
 #include "graph/random.hpp"
 #include "judge/likelihood.hpp"
+#include "model/channels.hpp"
 
 namespace corrmatch::judge {
 namespace {
@@ -40,6 +41,22 @@ double first_budget(const Problem& problem) {
 /// It takes the rows in so many interleaved passes, so that any start of it is a fair sample.
 constexpr std::size_t passes = 16;
 
+/// The log likelihood ratio of each row's pair, where false partners are independent of it. Empty in a
+/// network. In a table of all pairs, the weights alone say it.
+std::vector<float> independent_ratios(const Overlay& overlay, const Weighing& whole) {
+  if (overlay.like_model()) return whole.ratios;
+  if (!has_random_weights(overlay.problem)) return {};
+  const Adjacency& a = overlay.problem.a.skeleton;
+  const Traits& traits = overlay.traits;
+  std::vector<float> ratios(a.size());
+  for (Vertex u = 0; u < a.size(); ++u) {
+    for (auto arc = a.offsets[u]; arc < a.offsets[u + 1]; ++arc) {
+      if (const auto image = overlay.image[arc]; image >= 0) ratios[u] += whole.grade_odds[traits.a.grade(arc) * traits.grades + traits.b.grade(image)];
+    }
+  }
+  return ratios;
+}
+
 class Sampler {
  public:
   Sampler(const Overlay& overlay, const Weighing& whole, const Peers& peers, Vertex others,
@@ -55,10 +72,10 @@ class Sampler {
         random_(seed, 0) {
     // In the model, the likelihood ratios of a row's false partners sum to n on average.
     const float needed = std::log(overlay.problem.b.size()) + settled;
-    const bool may_sleep = overlay.like_model() && others == 0;
+    const std::vector<float> ratios = others == 0 ? independent_ratios(overlay, whole) : std::vector<float>();
     for (Vertex y = 0; y < overlay.problem.b.size(); ++y) {
       const Vertex u = swaps_.owner(y);
-      const float slack = may_sleep && u != no_vertex ? whole.ratios[u] - needed : 0;
+      const float slack = !ratios.empty() && u != no_vertex ? ratios[u] - needed : 0;
       if (slack > 0) {
         rows_[u].wakes_below = swaps_.support(y) - slack;
       } else {

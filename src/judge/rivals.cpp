@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "graph/rows.hpp"
+#include "model/channels.hpp"
 #include "model/worth.hpp"
 #include "refine/local_search.hpp"
 
@@ -243,8 +244,13 @@ Vertex Comparison::deciding_row(const Contender& rival) const {
 double patchiness(const Problem& problem, const Matching& matching) {
   const double by_heaviest = patchiness_of_closest(problem, matching, 1);
   // A table of all pairs may hold distances, and then the lightest pairs are the close ones.
-  if (!problem.objective.weighted() || problem.profile.a.density < 0.5) return by_heaviest;
+  if (!problem.objective.weighted() || !nearly_complete(problem)) return by_heaviest;
   return std::max(by_heaviest, patchiness_of_closest(problem, matching, -1));
+}
+
+bool is_patchy(const Problem& problem, const Matching& matching) {
+  constexpr double most_of_noise = 0.03;
+  return patchiness(problem, matching) > most_of_noise;
 }
 
 bool is_look_alike(const Contender& nearby, double patchiness) {

@@ -53,6 +53,9 @@ std::vector<ScoredPair> discouraging(const Problem& problem, const Matching& mat
 /// gives 0. Two different graphs of one shape disagree region by region, and give more.
 double patchiness(const Problem& problem, const Matching& matching);
 
+/// Whether that is more than noise gives.
+bool is_patchy(const Problem& problem, const Matching& matching);
+
 /// Whether the match is one of many that only fit the graphs' shapes to each other.
 bool is_look_alike(const Contender& nearby, double patchiness);
 

@@ -7,6 +7,7 @@
 #include "control/poll.hpp"
 #include "graph/random.hpp"
 #include "graph/rows.hpp"
+#include "model/labels.hpp"
 
 namespace corrmatch::judge {
 namespace {

@@ -9,6 +9,7 @@
 #include "control/poll.hpp"
 #include "graph/random.hpp"
 #include "model/closure.hpp"
+#include "model/labels.hpp"
 
 namespace corrmatch::judge {
 namespace {
@@ -17,33 +18,6 @@ namespace {
 constexpr std::size_t most_grades = 32;
 /// Quantiles need no more weights than this.
 constexpr std::int64_t sampled_weights = 4096;
-
-bool labelled(const Problem& problem) {
-  return problem.objective.terms.size() > 1 || problem.objective.weighted();
-}
-
-/// Hashes, for each arc of the skeleton, `code(rows)(weight)` over the terms that have it.
-template <class Code>
-std::vector<std::uint64_t> labels(const Problem& problem, bool of_b, const Code& code) {
-  const Adjacency& skeleton = (of_b ? problem.b : problem.a).skeleton;
-  std::vector<std::uint64_t> result(skeleton.arcs());
-  std::uint64_t number = 0;
-  for (const Term& term : problem.objective.terms) {
-    const Adjacency& rows = of_b ? term.b : term.a;
-    const auto code_of = code(rows);
-    ++number;
-    poll();
-
-    for (Vertex u = 0; u < rows.size(); ++u) {
-      auto place = skeleton.offsets[u];
-      for (auto arc = rows.offsets[u]; arc < rows.offsets[u + 1]; ++arc) {
-        while (skeleton.targets[place] != rows.targets[arc]) ++place;
-        result[place] += scramble(number << 32 | code_of(rows.weight(arc)));
-      }
-    }
-  }
-  return result;
-}
 
 /// The weights that divide the arcs into `bins` equal parts.
 std::vector<float> quantiles(const Adjacency& rows, int bins) {
@@ -135,19 +109,12 @@ Traits edge_traits(const Problem& problem) {
   const Profile& profile = problem.profile;
   traits.evenness =
       (evenness(problem.a.skeleton, profile.a) + evenness(problem.b.skeleton, profile.b)) / 2;
-  if (labelled(problem)) grade_edges(problem, traits);
+  if (has_labels(problem)) grade_edges(problem, traits);
   if (!profile.like_model) {
     expect_edges(problem.a.skeleton, profile.a, traits.a);
     expect_edges(problem.b.skeleton, profile.b, traits.b);
   }
   return traits;
-}
-
-std::vector<std::uint64_t> exact_labels(const Problem& problem, bool of_b) {
-  if (!labelled(problem)) return {};
-  return labels(problem, of_b, [](const Adjacency&) {
-    return [](float weight) { return std::bit_cast<std::uint32_t>(weight); };
-  });
 }
 
 }  // namespace corrmatch::judge

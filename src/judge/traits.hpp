@@ -36,10 +36,6 @@ struct Traits {
 /// Takes time linear in the edges.
 Traits edge_traits(const Problem& problem);
 
-/// For each arc of one graph's skeleton, a hash of its direction, layers and exact weights. Empty
-/// when the skeleton says everything.
-std::vector<std::uint64_t> exact_labels(const Problem& problem, bool of_b);
-
 double log_binomial(double n, double k);
 
 }  // namespace corrmatch::judge

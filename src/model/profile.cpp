@@ -77,12 +77,15 @@ bool looks_random(const Adjacency& graph, const Shape& shape) {
 }
 
 bool is_without_hubs(const Shape& shape) {
-  // A Poisson degree exceeds this bound less than once in 10¹⁵.
-  const double bound = shape.mean_degree + 8 * std::sqrt(shape.mean_degree) + 12;
-  return shape.mean_degree > 0 && shape.greatest_degree <= bound;
+  return shape.mean_degree > 0 && shape.greatest_degree <= hub_degree(shape);
 }
 
 }  // namespace
+
+// A Poisson degree exceeds this bound less than once in 10¹⁵.
+double hub_degree(const Shape& shape) {
+  return shape.mean_degree + 8 * std::sqrt(shape.mean_degree) + 12;
+}
 
 Profile make_profile(const Adjacency& a, const Adjacency& b) {
   Profile profile{shape_of(a), shape_of(b)};

@@ -17,6 +17,9 @@ struct Shape {
   bool clusters_by_squares = false;
 };
 
+/// A vertex with more neighbours is a hub.
+double hub_degree(const Shape& shape);
+
 struct Profile {
   Shape a;
   Shape b;

@@ -37,13 +37,19 @@ Line product_means(const std::vector<float>& shares, const Line* in) {
 }
 
 /// Partial sums may wrap around, since only the whole sum has to fit. Factors are in units of 2⁻¹⁵.
-void multiply_panel(const CentredGraph::Rows& rows, const Line* in, Line* out, std::int16_t density,
-                    std::int16_t scale, std::int16_t echo) {
+template <bool weighted>
+void multiply_rows(const CentredGraph::Rows& rows, const Line* in, Line* out, std::int16_t density,
+                   std::int16_t scale, std::int16_t echo) {
   const hn::CappedTag<std::int16_t, line_width> d;
   constexpr std::ptrdiff_t lanes = hn::MaxLanes(d);
   constexpr int vectors = line_width / lanes;
   const Line means = product_means(rows.shares, in);
   const std::uint32_t* source = rows.sources.data();
+  const auto term = [&](int x, int k) HWY_ATTR {
+    const auto entries = hn::Load(d, in->entries + k * lanes + source[x]);
+    if constexpr (!weighted) return entries;
+    return hn::MulFixedPoint15(hn::Set(d, rows.weights[source - rows.sources.data() + x]), entries);
+  };
   for (std::size_t u = 0; u < rows.shares.size(); ++u) {
     hn::Vec<decltype(d)> even[vectors];
     hn::Vec<decltype(d)> odd[vectors];
@@ -56,8 +62,8 @@ void multiply_panel(const CentredGraph::Rows& rows, const Line* in, Line* out, s
          source += CentredGraph::unroll) {
       for (int x = 0; x < CentredGraph::unroll; x += 2) {
         for (int k = 0; k < vectors; ++k) {
-          even[k] = hn::Add(even[k], hn::Load(d, in->entries + k * lanes + source[x]));
-          odd[k] = hn::Add(odd[k], hn::Load(d, in->entries + k * lanes + source[x + 1]));
+          even[k] = hn::Add(even[k], term(x, k));
+          odd[k] = hn::Add(odd[k], term(x + 1, k));
         }
       }
     }
@@ -68,6 +74,12 @@ void multiply_panel(const CentredGraph::Rows& rows, const Line* in, Line* out, s
       hn::Store(hn::SaturatedSub(product, old), d, target);
     }
   }
+}
+
+void multiply_panel(const CentredGraph::Rows& rows, const Line* in, Line* out, std::int16_t density,
+                    std::int16_t scale, std::int16_t echo) {
+  (rows.weights.empty() ? multiply_rows<false> : multiply_rows<true>)(rows, in, out, density, scale,
+                                                                      echo);
 }
 
 /// Transposes 32 × 32 entries, as blocks of 8 × 8 that three perfect shuffles turn.
@@ -111,7 +123,7 @@ HWY_EXPORT(transpose_tile);
 namespace {
 
 std::int16_t fraction(float value) {
-  return static_cast<std::int16_t>(std::min(std::round(value * 32768), 32767.0F));
+  return static_cast<std::int16_t>(std::clamp(std::round(value * 32768), -32767.0F, 32767.0F));
 }
 
 }  // namespace
@@ -150,16 +162,31 @@ FixedMatrix transposed(const FixedMatrix& in, FixedMatrix&& spare) {
 
 CentredGraph::CentredGraph(const Adjacency& graph) {
   const auto n = static_cast<float>(graph.size());
-  density_ = static_cast<float>(graph.arcs()) / std::max(n * (n - 1), 1.0F);
-  deviation_ = std::max(std::sqrt(n * density_ * (1 - density_)), 1.0F);
+  float greatest = graph.weights.empty() ? 1 : std::numeric_limits<float>::min();
+  for (const float weight : graph.weights) greatest = std::max(greatest, std::abs(weight));
+  double sum = 0;
+  double squares = 0;
   rows_.offsets.push_back(0);
+  rows_.shares.resize(graph.size());
   for (Vertex u = 0; u < graph.size(); ++u) {
-    for (const Vertex x : graph.neighbours(u)) rows_.sources.push_back(x * FixedMatrix::width);
+    for (auto arc = graph.offsets[u]; arc < graph.offsets[u + 1]; ++arc) {
+      const float weight = graph.weight(arc) / greatest;
+      rows_.sources.push_back(graph.targets[arc] * FixedMatrix::width);
+      if (!graph.weights.empty()) rows_.weights.push_back(fraction(weight));
+      rows_.shares[graph.targets[arc]] += weight;
+      sum += weight;
+      squares += weight * weight;
+    }
     while (rows_.sources.size() % unroll != 0)
       rows_.sources.push_back(graph.size() * FixedMatrix::width);
+    if (!graph.weights.empty()) rows_.weights.resize(rows_.sources.size());
     rows_.offsets.push_back(rows_.sources.size());
-    rows_.shares.push_back(static_cast<float>(graph.degree(u)) / n);
   }
+  for (float& share : rows_.shares) share /= n;
+  const double pairs = std::max(n * (n - 1), 1.0F);
+  density_ = static_cast<float>(sum / pairs);
+  deviation_ =
+      static_cast<float>(std::sqrt(std::max(n * (squares / pairs - density_ * density_), 1.0)));
 }
 
 FixedMatrix CentredGraph::times(const FixedMatrix& in, float c, FixedMatrix&& minus) const {

@@ -1,5 +1,5 @@
-// Products of an unweighted graph with a matrix of 16-bit integers. They need additions alone, on
-// twice as many lanes as floats have, and at density 0.16 take a tenth of the time of BLAS.
+// Products of a graph with a matrix of 16-bit integers. Without weights they need additions alone,
+// on twice as many lanes as floats have, and at density 0.16 take a tenth of the time of BLAS.
 #pragma once
 
 #include <cstdint>
@@ -53,8 +53,10 @@ class CentredGraph {
   /// the memory of `minus`, and is right while it is below 32767 / `deviation()`.
   FixedMatrix times(const FixedMatrix& in, float c, FixedMatrix&& minus) const;
 
+  /// The mean entry.
   float density() const { return density_; }
-  /// √(n q (1 − q)), the deviation of a degree, and at least 1.
+  /// The deviation of a row's sum, with weights of at most 1, and at least 1. It is √(n q (1 − q))
+  /// without weights.
   float deviation() const { return deviation_; }
 
   /// Rows have a multiple of this many neighbours, the spare ones being the zero line.
@@ -62,7 +64,8 @@ class CentredGraph {
   struct Rows {
     std::vector<std::uint32_t> offsets;
     std::vector<std::uint32_t> sources;  ///< Of each neighbour's line, in entries.
-    std::vector<float> shares;           ///< Each vertex's degree over n.
+    std::vector<std::int16_t> weights;   ///< In units of 2⁻¹⁵, or none.
+    std::vector<float> shares;           ///< The mean of each column.
   };
 
  private:

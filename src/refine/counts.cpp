@@ -48,6 +48,9 @@ void add_byte_rows(const Adjacency& a, const Matching& matching, const std::uint
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
+#include "control/poll.hpp"
+#include "graph/rows.hpp"
+#include "numeric/product.hpp"
 #include "numeric/threads.hpp"
 
 namespace corrmatch::refine {
@@ -57,6 +60,8 @@ namespace {
 
 // Above this density, adding whole rows with vectors beats visiting their entries.
 constexpr double dense_rows = 0.02;
+// With weights, BLAS does from this one.
+constexpr double dense_weights = 0.12;
 // Rows of bytes are padded to an odd number of the widest bands, to spread them over the cache.
 constexpr int widest_band = 128;
 
@@ -66,13 +71,41 @@ Counts::Counts(const Problem& problem)
     : problem_(problem),
       stride_(((problem.b.size() - 1) / widest_band + 1) * widest_band | widest_band) {
   const Vertex size = problem.b.size();
-  if (problem.objective.weighted() || problem.profile.b.density < dense_rows) return;
+  const bool weighted = problem.objective.weighted();
+  if (problem.profile.b.density < (weighted ? dense_weights : dense_rows)) return;
   for (std::size_t term = 0; term < problem.objective.terms.size(); ++term) {
+    if (weighted) {
+      numeric::Matrix& floats = floats_.emplace_back(size, size);
+      for (Vertex y = 0; y < size; ++y)
+        for_each_arc(problem.objective.transposed(term).b, y,
+                     [&](Vertex v, float weight) { floats(y, v) = weight; });
+      continue;
+    }
     auto& bytes = bytes_.emplace_back((size + 1) * stride_);
     for (Vertex y = 0; y < size; ++y) {
       std::uint8_t* row = bytes.data() + (y + 1) * stride_;
       for (const Vertex v : problem.objective.transposed(term).b.neighbours(y)) row[v] = 1;
     }
+  }
+}
+
+void Counts::add_products(const Matching& matching, numeric::Matrix& scores) const {
+  constexpr int band = 256;  // Rows between two polls.
+  numeric::Matrix moved(band, scores.columns());
+  numeric::Matrix sums(band, scores.columns());
+  for (int first = 0; first < scores.rows(); first += band) {
+    poll();
+    const int rows = std::min(band, scores.rows() - first);
+    for (std::size_t term = 0; term < floats_.size(); ++term) {
+      moved.fill(0);
+      for (int i = 0; i < rows; ++i) {
+        for_each_arc(problem_.objective.terms[term].a, first + i, [&](Vertex x, float weight) {
+          if (matching[x] != no_vertex) moved(i, matching[x]) = weight;
+        });
+      }
+      numeric::multiply(moved, floats_[term], sums, {.keep = term > 0 ? 1.0F : 0.0F});
+    }
+    std::copy(sums.row(0), sums.row(rows), scores.row(first));
   }
 }
 
@@ -84,12 +117,13 @@ double Counts::count(const Matching& matching, numeric::Matrix& scores) const {
       (problem_.objective.terms[term].a, matching, bytes_[term].data(), stride_, scores, first,
        last);
     }
-    for (Vertex u = first; u < last && bytes_.empty(); ++u) {
+    for (Vertex u = first; u < last && bytes_.empty() && floats_.empty(); ++u) {
       float* row = scores.row(u);
       problem_.objective.for_each_gain(matching, u,
                                        [row](Vertex v, float amount) { row[v] += amount; });
     }
   });
+  if (!floats_.empty()) add_products(matching, scores);
   const PairScores& evidence = problem_.prior.evidence;
   double objective = 0;
   for (Vertex u = 0; u < scores.rows(); ++u) {

@@ -18,11 +18,15 @@ class Counts {
   double count(const Matching& matching, numeric::Matrix& scores) const;
 
  private:
+  void add_products(const Matching& matching, numeric::Matrix& scores) const;
+
   const Problem& problem_;
   std::ptrdiff_t stride_;
   /// For each term, a row of zeros for `no_vertex`, then the transpose of b as bytes. Empty
   /// when the graphs are sparse or weighted.
   std::vector<std::vector<std::uint8_t>> bytes_;
+  /// For each term, the transpose of b. Empty unless the graphs are dense and weighted.
+  std::vector<numeric::Matrix> floats_;
 };
 
 }  // namespace corrmatch::refine

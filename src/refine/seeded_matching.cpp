@@ -7,9 +7,11 @@
 
 #include "control/poll.hpp"
 #include "graph/matching.hpp"
+#include "graph/rows.hpp"
 #include "numeric/assignment.hpp"
 #include "refine/counts.hpp"
 #include "refine/refine.hpp"
+#include "refine/stages.hpp"
 #include "refine/votes.hpp"
 
 namespace corrmatch::refine {
@@ -41,16 +43,18 @@ Matching reassign(const Problem& problem, const Matching& matching, std::span<co
   return numeric::assign(scores);
 }
 
+bool all_pairs_are_cheap(const Problem& problem) {
+  const double pairs = static_cast<double>(problem.a.size()) * problem.b.size();
+  return pairs <= std::max(cheap_pairs,
+                           cheap_pairs_per_arc * static_cast<double>(problem.a.skeleton.arcs()));
+}
+
 }  // namespace
 
 Matching seeded_matching(const Problem& problem, Matching matching) {
   if (matching.empty()) return matching;
   matching = with_seeds(problem, std::move(matching));
-  const double pairs = static_cast<double>(problem.a.size()) * problem.b.size();
-  const auto arcs = static_cast<double>(problem.a.skeleton.arcs());
-  if (pairs > std::max(cheap_pairs, cheap_pairs_per_arc * arcs)) {
-    return spread(problem, std::move(matching));
-  }
+  if (!all_pairs_are_cheap(problem)) return spread(problem, std::move(matching));
 
   const Counts counts(problem);
   Matrix scores(problem.a.size(), problem.b.size());
@@ -77,6 +81,21 @@ Matching seeded_matching(const Problem& problem, Matching matching) {
   if (kept.size() == matching.size()) return matching;
   counts.count(matching, scores);
   return reassign(problem, matching, kept, scores);
+}
+
+Matching seeded_from_part(const Problem& problem, const Problem& part, Matching matching,
+                          bool finished) {
+  if (!finished) matching = seeded_matching(part, std::move(matching));
+  if (all_pairs_are_cheap(problem)) return seeded_matching(problem, std::move(matching));
+  change("completing", matching, [&](const Matching& whole) {
+    Matching supported = whole;
+    for (Vertex u = 0; u < problem.a.size(); ++u) {
+      if (common_neighbours(part.a.skeleton, part.b.skeleton, whole, {u, whole[u]}) == 0)
+        supported[u] = no_vertex;
+    }
+    return supported;
+  });
+  return complete(problem, std::move(matching));
 }
 
 }  // namespace corrmatch::refine

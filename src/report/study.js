@@ -106,6 +106,34 @@ function timeFigure(name, cells, across) {
   });
 }
 
+function thresholdFigure(data) {
+  const xs = sortedValues(data.thresholds, 'n');
+  const [left, right] = [xs[0] / 1.3, xs[xs.length - 1] * 1.3];
+  // Where the degree follows n, all sizes are one line.
+  const oneLine = new Set(data.thresholds.map((row) => row.degree)).size === xs.length;
+  const nameOf = (row) => `${row.model}, engine ${row.engine}${oneLine ? '' : `, degree ${row.degree}`}`;
+  const datasets = groupBy(data.thresholds, nameOf).flatMap(([label, line], i) => {
+    const colour = palette[2 * i % palette.length];
+    const points = (key) => line.map((row) => ({ x: row.n, y: row[key], row: key === 'rho' && row }));
+    const band = { borderWidth: 0, backgroundColor: `${colour}22` };
+    return [
+      series(label, points('rho'), colour, { showLine: true }),
+      guide('', points('low'), colour, band),
+      guide('', points('high'), colour, { ...band, fill: '-1' }),
+      series(i === 0 ? 'lowest solved' : '', points('least').filter(({ y }) => y < 1), '#000', { pointStyle: 'crossRot', pointRadius: 5 }),
+    ];
+  });
+  return addFigure({
+    title: 'Threshold against size',
+    caption: `The correlation at which half of the trials reach an accuracy of ${data.success}, with its 95% interval.`,
+    wide: true,
+    datasets: [...datasets, guide('Otter line', [left, right].map((x) => ({ x, y: data.otter_line })), palette[1])],
+    x: logAxis('vertices', xs, { min: left, max: right }),
+    y: axis('edge correlation ρ'),
+    tooltip: ({ row }) => row && `degree ${row.degree}: ρ ${row.rho} (${row.low} to ${row.high}), from ${row.trials} trials`,
+  });
+}
+
 pages.study = (data) => {
   const trials = data.cells.reduce((sum, cell) => sum + cell.trials, 0);
   add(document.body, 'h1', 'Study');
@@ -118,8 +146,11 @@ pages.study = (data) => {
       .slice(0, mostFigures).map(([name, panel]) => figure(name, panel, across, data));
   };
   const across = sizes > degrees ? 'n' : 'degree';
+  // A search for thresholds tries other correlations in each cell, so it fills no grid.
+  const isGrid = 2 * cells.length > sortedValues(cells, 'rho').length * data.thresholds.length;
   const charts = [
-    ...panels(across, phaseFigure),
+    ...(isGrid ? panels(across, phaseFigure) : []),
+    ...(data.thresholds.length > 0 && (sizes > 1 || !isGrid) ? [thresholdFigure(data)] : []),
     ...panels(across, successFigure),
     ...panels(sizes > 1 ? 'n' : 'degree', timeFigure),
   ];

@@ -1,11 +1,15 @@
 #include "search/conclusion.hpp"
 
 #include "graph/rows.hpp"
+#include "model/channels.hpp"
+#include "model/residual.hpp"
+#include "model/worth.hpp"
 #include "numeric/borrowed_cores.hpp"
 #include "parallel/collective.hpp"
 #include "parallel/message.hpp"
 #include "refine/local_search.hpp"
 #include "refine/refine.hpp"
+#include "refine/symmetric_score.hpp"
 #include "refine/votes.hpp"
 
 namespace corrmatch::search {
@@ -18,7 +22,7 @@ constexpr Vertex core_size = 500;
 
 /// Whether the graphs are so large, and have such hubs, that a rival is first sought among those.
 bool has_core(const Problem& problem) {
-  return problem.a.size() > 40 * core_size && !problem.profile.without_hubs;
+  return problem.a.size() > 6 * core_size && !problem.profile.without_hubs;
 }
 
 /// Whether judging is worth waking threads for.
@@ -33,8 +37,21 @@ bool is_verbatim(const Settings& settings) {
 /// finds the greatest overlap.
 bool worth_polishing(const Problem& problem, const std::optional<CandidateRecord>& winner) {
   constexpr std::int64_t few_edges = 5000;
+  if (winner && winner->engine == "exact") return false;
   return !problem.profile.like_model || problem.a.edges() < few_edges ||
          (winner && winner->standing != Verdict::no_match);
+}
+
+/// Whether the match is proven by independent weights, or by a residual like the model. As in the
+/// model itself, no other can then come near it.
+bool is_proven_alone(const Problem& problem, const Findings& found, const Matching& matching) {
+  if (problem.profile.like_model || !found.winner || found.winner->standing != Verdict::matched)
+    return false;
+  if (has_random_weights(problem)) return true;
+  const auto rest = residual(problem);
+  judge::SharedTraits traits;
+  return rest && judge::standing(*rest, matching, worth(*rest, matching).overlap, traits) ==
+                     Verdict::matched;
 }
 
 /// Whether one candidate alone found the match. A rival could then be as hard to find.
@@ -48,7 +65,8 @@ bool is_rare(const Findings& found) {
 /// A rival is looked for by the engine that found the match, with a share of its candidates.
 Settings for_rivals(const Settings& settings, const Findings& found, bool rare) {
   const std::string engine = found.winner ? found.winner->engine : "auto";
-  const bool follows_evidence = engine != "sets" && std::ranges::count(engine_names, engine) > 0;
+  const bool follows_evidence = engine != "sets" && engine != "exact" && engine != "exchange" &&
+                                std::ranges::count(engine_names, engine) > 0;
   const std::int64_t tried = found.tried_by_winner;
   return {.engine = follows_evidence ? engine : "auto",
           .rho = settings.rho,
@@ -77,8 +95,10 @@ class Concluding {
     step("polishing", [&] {
       if (found_.leaders.empty()) start_from_seeds();
       rare = is_rare(found_);
-      adopt(found_.leaders.front(),
-            !is_verbatim(settings_) && worth_polishing(problem_, found_.winner));
+      const Matching& best = found_.leaders.front();
+      const bool proven = is_proven_alone(problem_, found_, best);
+      adopt(best, !is_verbatim(settings_) && !proven && worth_polishing(problem_, found_.winner));
+      if (proven) result_.judge->dismiss_rivals();
     });
     parallel::broadcast(communicator_, rare);
     if (has_core(problem_)) challenge_core();
@@ -125,7 +145,10 @@ class Concluding {
   /// Makes this the match, and gives it a judge.
   void adopt(const Matching& matching, bool polish) {
     result_.matching = matching;
-    if (polish) result_.matching = refine::polish(problem_, matching, settings_.seed);
+    if (polish)
+      result_.matching = settings_.objective == "s3"
+                             ? refine::polish_symmetric_score(problem_, matching, settings_.seed)
+                             : refine::polish(problem_, matching, settings_.seed);
     watch_.progress.phase = "judging";
     result_.judge =
         std::make_unique<judge::Judge>(problem_, result_.matching, settings_, found_.traits);
@@ -190,6 +213,9 @@ class Concluding {
       const Matching other =
           refine::climb(problem_, found->empty() ? result_.judge->nearby().matching : *found);
       if (!result_.judge->consider(other) || is_verbatim(settings_) || !may_replace) return;
+      if (settings_.objective == "s3" && refine::symmetric_score(problem_, other) <
+                                             refine::symmetric_score(problem_, result_.matching))
+        return;
       Matching former = result_.matching;
       adopt(other, true);
       result_.judge->consider_former(std::move(former));

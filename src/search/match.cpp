@@ -39,7 +39,7 @@ void report(const Problem& problem, const Settings& settings, Conclusion conclus
   const Matching& matching = conclusion.matching;
   const Worth value = worth(problem, matching);
   result.common_edges = value.overlap;
-  result.objective = value.objective;
+  result.objective = objective_of(problem, settings, matching, value);
 
   judge::Assessment& assessment = conclusion.assessment;
   result.judgement = std::move(assessment.judgement);
@@ -132,7 +132,7 @@ Plan plan(const Input& input, const Settings& settings, int ranks_on_node) {
   double default_candidates = 0;
   double default_seconds = 0;
   for (const Selected& engine : engines) {
-    const auto& [name, algorithm, cost, count] = engine;
+    const auto& [name, algorithm, cost, count, view] = engine;
     planned.engines.push_back({std::string(name), settings.exhaustive ? *planned.candidates : count,
                                cost.bytes, cost.seconds_each, cost.remarks, cost.refusal,
                                largest_team(cost, settings)});

@@ -11,13 +11,15 @@ namespace corrmatch::search {
 Order::Order(const Problem& problem, const Settings& settings, const std::vector<Selected>& engines,
              std::int64_t first)
     : begin_(first), end_(first) {
-  for (const auto& [name, algorithm, cost, budget] : engines) {
+  for (const auto& [name, algorithm, cost, budget, view] : engines) {
+    const Problem& seen = view ? *view : problem;
     Member member{name,
-                  settings.exhaustive ? exhaustive(*algorithm, problem, settings)
-                                      : algorithm->create(problem, settings),
+                  settings.exhaustive ? exhaustive(*algorithm, seen, settings)
+                                      : algorithm->create(seen, settings),
                   budget};
     // An engine on its own takes no turns, so nothing cuts its rounds.
     if (engines.size() == 1) member.quota = std::numeric_limits<std::int64_t>::max();
+    member.view = view.get();
     member.team = largest_team(cost, settings);
     members_.push_back(std::move(member));
   }
@@ -63,7 +65,8 @@ Order::Entry Order::operator[](std::int64_t index) const {
               member.round[member.first + offset],
               static_cast<std::uint64_t>(member.given - size + offset),
               size,
-              member.team};
+              member.team,
+              member.view};
     }
     offset -= size;
   }

@@ -30,8 +30,9 @@ class Order {
     std::string_view name;
     const Candidate& candidate;
     std::uint64_t stream = 0;
-    std::int64_t siblings = 1;  ///< Its engine's candidates in this round.
-    std::int64_t team = 1;      ///< The most ranks that should share it.
+    std::int64_t siblings = 1;      ///< Its engine's candidates in this round.
+    std::int64_t team = 1;          ///< The most ranks that should share it.
+    const Problem* view = nullptr;  ///< What its engine sees, if that is not the whole problem.
   };
   /// A candidate of the current round, by its global number.
   Entry operator[](std::int64_t index) const;
@@ -46,6 +47,7 @@ class Order {
     std::int64_t first = 0;          ///< Its part of the global round, as positions in its own.
     std::int64_t last = 0;
     bool spent = false;
+    const Problem* view = nullptr;
     std::int64_t team = 1;
   };
 

@@ -14,6 +14,7 @@
 #include "parallel/message.hpp"
 #include "refine/refine.hpp"
 #include "refine/stages.hpp"
+#include "refine/symmetric_score.hpp"
 #include "refine/votes.hpp"
 #include "search/leaders.hpp"
 #include "search/order.hpp"
@@ -50,7 +51,7 @@ class Search {
         at_budget_(settings.exhaustive && budget_ != settings.candidates ? Ending::exhausted
                                                                          : Ending::budget),
         order_(problem, settings, engines, 0),
-        stopping_(problem, settings),
+        stopping_(problem, settings, engines),
         pace_(communicator, watch, until),
         is_main_(until == Watch::searching),
         traits_(std::move(traits)) {
@@ -174,7 +175,7 @@ class Search {
   /// Returns whether this rank is the first of its team, and so has a record to send.
   bool try_candidate(std::int64_t index) {
     const double started = seconds();
-    const auto [engine, name, candidate, stream, siblings, members] = order_[index];
+    const auto [engine, name, candidate, stream, siblings, members, view] = order_[index];
     const team::Membership membership(teams_->link(teams_for(index)));
     Random random(settings_.seed, stream);
     Unfinished& unfinished = journals_.try_emplace(index, Unfinished{index}).first->second;
@@ -186,11 +187,14 @@ class Search {
     });
     Attempt attempt = engine->run(candidate, random);
     Matching& matching = attempt.matching;
-    if (!matching.empty() && !attempt.finished)
+    if (!matching.empty() && view != nullptr)
+      matching = refine::seeded_from_part(problem_, *view, std::move(matching), attempt.finished);
+    if (!matching.empty() && view == nullptr && !attempt.finished)
       matching = refine::seeded_matching(problem_, std::move(matching));
     Finished finished{index};
     CandidateRecord& record = finished.record;
     const bool first = team::member() == 0;
+    record.engine = name;
     if (first && !matching.empty()) appraise(matching, record);
     team::all(true);  // All members finish, or none.
     if (!first || unfinished.matching.empty()) journals_.erase(index);
@@ -198,7 +202,6 @@ class Search {
     if (!matching.empty())
       finished.held = leaders_.hold(index, record.objective, std::move(matching));
     pace_.found(record.overlap);
-    record.engine = name;
     record.variant = candidate.variant;
     record.seeds = candidate.seeds;
     record.note = std::move(attempt.note);
@@ -216,8 +219,11 @@ class Search {
                                        others_wait ? communicator_.ranks_on_node() : 1);
     const Worth value = worth(problem_, matching);
     record.overlap = value.overlap;
-    record.objective = value.objective;
+    record.objective = objective_of(problem_, settings_, matching, value);
     record.standing = judge::standing(problem_, matching, value.overlap, traits_);
+    // A match with geometry can be significant with whole regions wrong.
+    if (record.engine == "mesh" && judge::is_patchy(problem_, matching))
+      record.standing = std::min(record.standing, Verdict::partial);
   }
 
   /// Collective. The candidates that were cut short offer what they had.
@@ -232,13 +238,14 @@ class Search {
       Matching matching =
           refine::fill(problem_, refine::with_seeds(problem_, found->second.matching));
       const Worth value = worth(problem_, matching);
+      const double objective = objective_of(problem_, settings_, matching, value);
       offers.push_back({next_,
                         {.engine = std::string(order_[next_].name),
                          .overlap = value.overlap,
-                         .objective = value.objective,
+                         .objective = objective,
                          .rank = communicator_.rank(),
                          .finished_at = seconds()},
-                        leaders_.hold(next_, value.objective, std::move(matching))});
+                        leaders_.hold(next_, objective, std::move(matching))});
     });
     wait_with(std::move(offers));
   }
@@ -383,6 +390,11 @@ class Search {
 };
 
 }  // namespace
+
+double objective_of(const Problem& problem, const Settings& settings, const Matching& matching,
+                    const Worth& value) {
+  return settings.objective == "s3" ? refine::symmetric_score(problem, matching) : value.objective;
+}
 
 Findings run_search(const Problem& problem, const Settings& settings,
                     const std::vector<Selected>& engines, const Hooks& hooks, Watch& watch,

@@ -6,6 +6,7 @@
 
 #include "corrmatch/match.hpp"
 #include "judge/evidence.hpp"
+#include "model/worth.hpp"
 #include "search/pace.hpp"
 #include "search/selection.hpp"
 
@@ -21,6 +22,10 @@ struct Findings {
   SearchState state{};                      ///< On rank 0, with `Hooks::keep_state`.
   judge::SharedTraits traits{};             ///< If this rank has needed them.
 };
+
+/// What the search maximises, for a whole matching of this worth.
+double objective_of(const Problem& problem, const Settings& settings, const Matching& matching,
+                    const Worth& value);
 
 /// Whether the search was stopped from outside.
 inline bool is_interruption(std::optional<Ending> ending) {

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "model/channels.hpp"
+#include "model/residual.hpp"
 #include "search/sequences.hpp"
 
 namespace corrmatch::search {
@@ -30,36 +32,50 @@ std::vector<Row> table(const Problem& problem, const Settings& settings) {
   const double n = problem.b.size();
   const double degree = profile.mean_degree();
   const bool model = profile.like_model;
+  const bool twins = profile.a.squared_degrees == profile.b.squared_degrees &&
+                     problem.a.edges() == problem.b.edges() &&
+                     problem.a.size() == problem.b.size() && problem.prior.evidence.empty();
+  const bool s3 = settings.objective == "s3";
   // Beyond this degree, the children of one pair fill megabytes.
   const bool trees = profile.without_hubs && degree <= 1000;
+  const bool features = trees && profile.random && degree <= 60 && n > 1000;
   const bool cores = !trees || !profile.random;
   // Below this size, a matrix of all pairs is as quick as growing a match.
   const bool large = problem.a.size() > 3000;
+  const bool geometry = profile.without_hubs && !profile.random && degree <= 50 && n > 150;
   // Up to degree 12 neighbourhoods are trees, unless the graph is small.
-  const bool loops = degree > std::min(12.0, n / 20);
+  const bool loops = profile.random && degree > std::min(12.0, n / 20);
+  const bool table = has_random_weights(problem);
+  const bool channels = table || count_channels(problem) > 1;
   // A matrix of this many pairs takes `anneal` 600 MB and a quarter minute.
   const bool fits = std::max(problem.a.size(), 64) * n <= 3e7;
-  // The model's engines need more edges than tiny graphs have, and see little but the skeletons.
+  // The model's engines need more edges than tiny graphs have, and do not maximise other
+  // objectives.
   const bool unusual = !model || problem.a.size() <= 64 || !problem.plain();
   // A default run should end within about a minute.
   const double slow = settings.candidates || settings.time_limit ? any : 10;
+  const double brief = s3 ? 1 : any;  // Exchanges use the time better.
   const std::int64_t leads = problem.leads().empty() ? 0 : 1;
+  const bool clustered = large && !geometry;
   // clang-format off
   return {
-    // name    algorithm  able   suits                          slowest seconds least      most
-    {"grow",   sprout,    trees, large,                         any,    2,      1,         2000},
-    {"grow",   deep_sprout, trees && profile.random && degree <= 60 && n > 1000,
-                                 large,                         4 * slow, 0,    1,         1},
-    {"grow",   hubs,      cores, large,                         any,    0,      4 + leads, 5},
-    {"sparse", sparse,    true,  model && degree <= 12,         60,     18,     1,         200},
-    {"dense",  dense,     true,  model && loops && !large,      any,    20,     3,         700},
-    {"sparse", sparse,    true,  model && degree <= 20,         60,     4.5,    1,         200},
-    {"stream", stream,    true,  model && degree > 20 && n > 6000,
-                                                                8 * slow, 0,    1,         1},
-    {"dense",  dense,     true,  model && loops && n <= 20000,  slow,   20,     3,         700},
-    {"sparse", sparse,    true,  !model,                        6,      4.5,    1,         3},
-    {"anneal", anneal,    true,  unusual && fits,               any,    4,      2,         24},
-    {"sets",   sets,      true,  false,                         any,    20,     8,         10000},
+    // name      algorithm       able      suits                           slowest   seconds least   most
+    {"exact",    exact,          true,     twins,                          any,      0,   1,         1},
+    {"exchange", exchange,       s3,       true,                           any,      10,  2,         6},
+    {"mesh",     mesh,           true,     geometry,                       any,      4,   1 + leads, 4},
+    {"grow",     sprout,         trees,    large && profile.random,        any,      2,   1,         2000},
+    {"grow",     deep_sprout,    features, large,                          4 * slow, 0,   1,         1},
+    {"grow",     hubs,           cores,    clustered,                      any,      0,   4 + leads, 5},
+    {"sparse",   sparse,         true,     model && degree <= 12,          3 * slow, 18,  1,         200},
+    {"dense",    dense_channels, channels, table || (loops && !large),     any,      20,  3,         700},
+    {"dense",    dense,          !table,   loops && !large && n <= 6000,   any,      20,  3,         700},
+    {"sparse",   sparse,         true,     model && degree <= 20,          3 * slow, 4.5, 1,         200},
+    {"stream",   stream,         true,     model && degree > 20 && n > 6000, 8 * slow, 0, 1,         1},
+    {"dense",    dense_channels, channels, loops && n <= 10000,            slow,     20,  3,         700},
+    {"dense",    dense,          !table,   loops && n <= 20000,            slow,     20,  3,         700},
+    {"sparse",   sparse,         true,     !model && !table,               s3 ? 1.0 : 6, 4.5, 1,     3},
+    {"anneal",   anneal,         true,     unusual && fits,                table ? 1 : brief, 4, 2,  24},
+    {"sets",     sets,           true,     false,                          any,      20,  8,         10000},
   };
   // clang-format on
 }
@@ -102,10 +118,25 @@ std::vector<Selected> select_engines(const Problem& problem, const Settings& set
   const bool automatic = settings.engine == "auto";
   std::vector<Selected> chosen;
   std::vector<Selected> others;
+  if (auto rest = automatic && !settings.exhaustive ? residual(problem) : std::nullopt) {
+    const auto view = std::make_shared<const Problem>(std::move(*rest));
+    chosen = select_engines(*view, settings, bytes);
+    std::erase_if(chosen, [](const Selected& engine) {
+      return !engine.cost.refusal.empty() || engine.name == "exact";
+    });
+    for (Selected& engine : chosen) {
+      engine.view = view;
+      bytes -= engine.cost.bytes;
+    }
+  }
+  const auto is_chosen = [&](const Row& row) {
+    return std::ranges::any_of(chosen, [&](const Selected& engine) {
+      return engine.algorithm == &row.algorithm && !engine.view;
+    });
+  };
   for (const Row& row : table(problem, settings)) {
     const bool allowed = automatic ? row.name != "sets" : row.name == settings.engine;
-    if (!row.able || !allowed || std::ranges::count(chosen, &row.algorithm, &Selected::algorithm))
-      continue;
+    if (!row.able || !allowed || is_chosen(row)) continue;
     Selected engine = select(row, problem, settings);
     const auto& first = engine.cost.seconds_first;
     const double seconds = first.empty() ? engine.cost.seconds_each : first[0];
@@ -115,9 +146,11 @@ std::vector<Selected> select_engines(const Problem& problem, const Settings& set
       chosen.push_back(std::move(engine));
       if (settings.exhaustive) break;
     } else {
-      others.push_back(std::move(engine));
+      if (!automatic || row.name != "exact") others.push_back(std::move(engine));
     }
   }
+  std::ranges::stable_partition(chosen,
+                                [](const Selected& engine) { return engine.name == "exact"; });
   if (!chosen.empty()) return chosen;
   // The last resort is the smallest engine that can run.
   return {std::ranges::min(others, {}, [](const Selected& engine) {

@@ -11,14 +11,16 @@
 namespace corrmatch::search {
 
 /// What `--engine` takes, beside `auto`.
-inline constexpr std::array<std::string_view, 6> engine_names{"anneal", "dense",  "grow",
-                                                              "sets",   "sparse", "stream"};
+inline constexpr auto engine_names = std::to_array<std::string_view>(
+    {"anneal", "dense", "exact", "exchange", "grow", "mesh", "sets", "sparse", "stream"});
 
 struct Selected {
   std::string_view name;
   const Algorithm* algorithm;
   Cost cost;
   std::int64_t budget;  ///< Its candidates in a default run.
+  /// The problem that it works on, if that is a part of the whole (model/residual.hpp).
+  std::shared_ptr<const Problem> view{};
 
   /// Of one core, for all of those.
   double seconds() const;

@@ -27,6 +27,9 @@ void require(bool holds, const std::string& rule) {
 std::vector<Setting> describe(Settings& settings) {
   std::vector<Setting> all{
       {"engine", "One of " + known_engines(), &settings.engine, true},
+      {"objective",
+       "What to maximise: edges (the default), or s3 for a small graph inside a large one",
+       &settings.objective, true},
       {"rho", "The edge correlation, if known", &settings.rho, true},
       {"weight-power", "Raise the weights of edges to this power (default: 0.5)",
        &settings.weight_power, true},
@@ -65,6 +68,10 @@ void validate(const Settings& settings) {
           "--exhaustive needs --seed-length, the length of the sequences to try");
   require(settings.threads >= 0 && settings.threads <= most_threads,
           "--threads must be from 1 to " + std::to_string(most_threads) + ", or 0 for the default");
+  require(settings.objective == "edges" || settings.objective == "s3",
+          "--objective " + settings.objective + " is unknown; it is edges or s3");
+  require(settings.engine != "exchange" || settings.objective == "s3",
+          "--engine exchange needs --objective s3");
   require(settings.team >= 0, "--team must be at least 1, or 0 for the default");
   require(settings.alternatives >= 0 && settings.alternatives <= most_alternatives,
           "--alternatives must be from 0 to " + std::to_string(most_alternatives));

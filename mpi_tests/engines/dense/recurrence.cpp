@@ -85,11 +85,11 @@ TEST_CASE("the fixed-point iteration follows its formula, step by step") {
   // Rounding to 16 bits, and with a seed the columns that no longer sum to zero.
   const double tolerance = seeded == 0 ? 0.006 : 0.015;
   numeric::Matrix prior(n, n);
-  dense::set_prior(task.problem, rho, prior);
+  dense::set_prior(task.problem, make_channels(task.problem), rho, prior);
   const auto expected = recurrence(task.problem, numeric::view(prior).cast<double>(), rho, 6);
 
   test::on_every_target([&] {
-    dense::Iteration iteration(task.problem);
+    dense::Iteration iteration(make_channels(task.problem));
     for (const MatrixXd& plain : expected) {
       iteration.believe(prior, task.problem.seeds, rho);
       const MatrixXd beliefs = numeric::view(iteration.beliefs()).cast<double>();

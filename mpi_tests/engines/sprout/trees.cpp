@@ -76,28 +76,39 @@ TEST_CASE("count ratios are those of the bivariate Poisson law") {
 TEST_CASE("shallow ratios are ratios of normal densities, and average 1 over false pairs") {
   const Instance instance = correlated_pair(20'000, GENERATE(8, 60), 0.8, 4);
   const sprout::TreeModel model(instance.a.skeleton, instance.b.skeleton, 0.75);
-  std::vector<sprout::Summary> in_a;
-  std::vector<sprout::Summary> in_b;
+  sprout::LeafRatios leaves(model);
+  sprout::Summaries in_a;
+  sprout::Summaries in_b;
   for (Vertex u = 0; u < 1003; ++u) {
-    in_a.push_back(sprout::summarise(model.a(), u, no_vertex));
-    in_b.push_back(sprout::summarise(model.b(), u, no_vertex));
+    leaves.summarise(model.a(), u, no_vertex, in_a);
+    leaves.summarise(model.b(), u, no_vertex, in_b);
   }
   std::vector<float> memory;
   const Block ratios = sprout::block_in(memory, 1003, 1003);
-  sprout::LeafRatios(model).fill(in_a, in_b, 1, 1e9F, ratios);
+  leaves.fill(in_a, 0, in_b, 1, 1e9F, ratios);
   CHECK(std::abs(std::accumulate(memory.begin(), memory.end(), 0.0) / (1003 * 1003) - 1) < 0.04);
   for (int i = 0; i < 1003; i += 17) {
     const int j = 1002 - i;
-    double plain = model.count_ratios(in_a[i].children)[in_b[j].children];
+    double plain = model.count_ratios(in_a.children[i])[in_b.children[j]];
     for (int k = 0; k < sprout::moment_count; ++k) {
       const double r = std::pow(model.rho(), k + 2);
-      const double f = in_a[i].moments[k];
-      const double g = in_b[j].moments[k];
+      const double f = in_a.moments[i * sprout::moment_count + k] / std::sqrt(r / (1 - r * r));
+      const double g = in_b.moments[j * sprout::moment_count + k] / std::sqrt(r / (1 - r * r));
       plain *=
           std::exp(g * g / 2 - std::pow(g - r * f, 2) / (2 * (1 - r * r))) / std::sqrt(1 - r * r);
     }
     CHECK(std::abs(ratios.row(i)[j] / plain - 1) < 1e-4);
   }
+}
+
+TEST_CASE("with tree features, true guesses sprout below the reach of degrees") {
+  const Task task(correlated_pair(5000, 16, 0.71, 7));
+  sprout::Growth deep(task.problem, 0.7, pair_features(task.problem));
+  const auto guesses = deep.guesses(300);
+  std::vector<Pair> true_ones;
+  std::ranges::copy_if(guesses, std::back_inserter(true_ones),
+                       [&](Pair pair) { return task.truth[pair.a] == pair.b; });
+  CHECK(share_right(deep.from_any(true_ones), task.truth) > 0.95);
 }
 
 TEST_CASE("guesses are distinct, keep their order as the list grows, and hold true pairs") {

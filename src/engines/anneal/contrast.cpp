@@ -48,12 +48,6 @@ Graph contrasted(const Problem& problem, Adjacency Term::*side) {
 
 }  // namespace
 
-bool nearly_complete(const Problem& problem) {
-  return std::ranges::all_of(problem.objective.terms, [](const Term& term) {
-    return 2 * mean_degree(term.a) > term.a.size() && 2 * mean_degree(term.b) > term.b.size();
-  });
-}
-
 Problem contrasted(const Problem& problem) {
   Problem result = problem;
   result.a = contrasted(problem, &Term::a);

@@ -6,9 +6,6 @@
 
 namespace corrmatch::anneal {
 
-/// Both graphs join most pairs of their vertices, in every layer.
-bool nearly_complete(const Problem& problem);
-
 /// The problem with two sparser layers for each of its own: the heavy pairs and the light ones. A
 /// pair without an edge has weight 0.
 Problem contrasted(const Problem& problem);

@@ -5,6 +5,7 @@
 #include "engines/anneal/contrast.hpp"
 #include "engines/anneal/gradient.hpp"
 #include "engines/anneal/repair.hpp"
+#include "model/channels.hpp"
 #include "refine/local_search.hpp"
 #include "refine/stages.hpp"
 
@@ -17,6 +18,7 @@ constexpr double opening_seconds = 2.5;
 constexpr int greatest_opening = 8;
 // Repairs may cost this many first runs. They mostly end after less than one.
 constexpr double repair_effort = 1.5;
+constexpr double repaired_share = 0.6;
 
 /// The gradient works on whole strips of rows, however few vertices A has.
 double pairs(const Problem& problem) {
@@ -88,7 +90,8 @@ class Annealer final : public Engine {
     refine::change("annealing", matching, [&](Matching kept) {
       return anneal(problem, std::move(kept), schedule, random);
     });
-    matching = repair(problem, std::move(matching), schedule, repair_effort, random);
+    matching =
+        repair(problem, std::move(matching), schedule, repair_effort, repaired_share, random);
     if (by_contrast) {
       refine::change("exchanging", matching,
                      [&](Matching whole) { return refine::climb(problem_, std::move(whole)); });

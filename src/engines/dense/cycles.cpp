@@ -4,7 +4,10 @@
 
 #include <cmath>
 
+#include "control/poll.hpp"
+#include "graph/rows.hpp"
 #include "numeric/eigen.hpp"
+#include "numeric/product.hpp"
 #include "numeric/sparse_product.hpp"
 
 namespace corrmatch::dense {
@@ -32,7 +35,12 @@ Eigen::VectorXd row_products(const Matrix& x, const Matrix& y) {
 /// Paths one edge longer than `paths`, without what `edges` explains.
 Matrix extended(const Adjacency& graph, const Matrix& paths, const Matrix& edges) {
   Matrix longer(graph.size(), graph.size());
-  numeric::multiply(graph, paths, longer);
+  poll();
+  if (graph.weights.empty()) {
+    numeric::multiply(graph, paths, longer);
+  } else {
+    numeric::multiply(edges, paths, longer);
+  }
   centre(longer);
   const double norm = row_products(edges, edges).sum();
   if (norm > 0)
@@ -60,18 +68,18 @@ Matrix count_cycles(const Adjacency& graph) {
   // The first four are what the iteration finds by itself.
   enum Feature { constant, degree, degree_squared, neighbours_degrees, three, four, five, count };
   const Vertex n = graph.size();
-  const double mean = static_cast<double>(graph.arcs()) / n;
+  const double mean = graph.weights.empty() ? mean_degree(graph) : 0;
   Eigen::MatrixXd features = Eigen::MatrixXd::Zero(n, count);
   Matrix edges(n, n);
   for (Vertex u = 0; u < n; ++u) {
-    const double excess = graph.degree(u) - mean;
+    for_each_arc(graph, u, [&](Vertex x, float weight) { edges(u, x) = weight; });
+    const double excess = view(edges).row(u).sum() - mean;
     features(u, constant) = 1;
     features(u, degree) = excess;
     features(u, degree_squared) = excess * excess;
-    for (const Vertex x : graph.neighbours(u)) {
-      features(x, neighbours_degrees) += excess;
-      edges(u, x) = 1;
-    }
+    for_each_arc(graph, u, [&](Vertex x, float weight) {
+      features(x, neighbours_degrees) += weight * excess;
+    });
   }
   centre(edges);
   const Matrix paths = extended(graph, edges, edges);

@@ -57,15 +57,16 @@ std::size_t extensions_noted(std::size_t length) {
   return length == 1 ? 128 : 24;
 }
 
-float assumed_rho(const Problem& problem, const Settings& settings, std::int32_t variant) {
-  if (settings.rho && variant != bold)
-    return std::min(static_cast<float>(*settings.rho), greatest_rho);
+/// For one channel, or for all together.
+float assumed_rho(const Problem& problem, std::int32_t variant) {
   if (variant != searching) return variant == plain ? plain_rho : bold_rho;
   // Small graphs hold no match below ρ = 2 √(log n / n), and the search ends well above that.
   const auto n = static_cast<float>(problem.a.size());
   return std::clamp(3 * std::sqrt(std::log(n) / n), searching_rho, greatest_rho);
 }
 
+/// It iterates on the problem's channels, or else on the skeletons alone.
+template <bool by_channels>
 class Dense final : public Engine {
  public:
   using Engine::Engine;
@@ -80,11 +81,11 @@ class Dense final : public Engine {
   }
 
   Attempt run(const Candidate& candidate, Random& /*random*/) override {
-    const float rho = assumed_rho(problem_, settings_, candidate.variant);
+    const float rho = rho_of(candidate.variant);
     if (candidate.variant == searching) {
       share_first_steps();
       prior_ = shared_->prior;
-      add_seeds(problem_, candidate.seeds, rho, prior_);
+      add_seeds(channels_, candidate.seeds, rho, prior_);
       iteration().restore(shared_->state);
     } else {
       start(rho, candidate.variant == bold);
@@ -103,20 +104,30 @@ class Dense final : public Engine {
     Iteration::State state;
   };
 
+  float rho_of(std::int32_t variant) {
+    if (channels_.empty())
+      channels_ = by_channels ? make_channels(problem_)
+                              : std::vector<Channel>{{{problem_.a.skeleton, problem_.b.skeleton}}};
+    const float share = 1 / std::sqrt(static_cast<float>(channels_.size()));
+    if (settings_.rho && variant != bold)
+      return std::min(static_cast<float>(*settings_.rho), share * greatest_rho);
+    return share * assumed_rho(problem_, variant);
+  }
+
   Iteration& iteration() {
-    return iteration_ && !iteration_->is_torn() ? *iteration_ : iteration_.emplace(problem_);
+    return iteration_ && !iteration_->is_torn() ? *iteration_ : iteration_.emplace(channels_);
   }
 
   void start(float rho, bool with_cycles) {
     if (prior_.rows() == 0) prior_ = Matrix(problem_.a.size(), problem_.b.size());
-    set_prior(problem_, rho, prior_);
-    if (with_cycles) add_cycles(problem_, rho, prior_);
+    set_prior(problem_, channels_, rho, prior_);
+    if (with_cycles) add_cycles(channels_, rho, prior_);
     iteration().restart();
   }
 
   void share_first_steps() {
     if (shared_) return;
-    const float rho = assumed_rho(problem_, settings_, searching);
+    const float rho = rho_of(searching);
     start(rho, true);
     for (int step = 0; step < shared_steps; ++step) {
       poll();
@@ -154,12 +165,13 @@ class Dense final : public Engine {
       iteration_->vote(seeds, rho);
     }
     if (right > enough_right || candidate.variant == plain ||
-        (length == 0 && !problem_.profile.like_model)) {
+        (length == 0 && !problem_.profile.like_model && !by_channels)) {
       attempt.matching = numeric::assign(iteration_->beliefs());
     }
     return attempt;
   }
 
+  std::vector<Channel> channels_;
   Frontier frontier_;
   bool opened_ = false;
   std::size_t round_size_ = first_round;
@@ -168,18 +180,26 @@ class Dense final : public Engine {
   std::optional<Shared> shared_;
 };
 
+template <bool by_channels>
 Cost cost(const Problem& problem, const Settings& /*settings*/) {
-  // Eleven fixed-point matrices, three of floats, and three more while cycles are counted.
-  constexpr double bytes_per_pair = 11 * 2 + 6 * 4;
+  const double channels = by_channels ? static_cast<double>(count_channels(problem)) : 1;
+  // Ten fixed-point matrices for each channel and a spare, three of floats, and three more for
+  // cycles.
+  const double bytes_per_pair = (10 * channels + 1) * 2 + 6 * 4;
   const double n = problem.b.size();
-  const double seconds_per_pair = 4e-9 + 5.5e-11 * problem.profile.mean_degree();
-  return {.bytes = bytes_per_pair * n * n,
-          .seconds_each = (patient_steps[1] - 2) * problem.a.size() * n * seconds_per_pair};
+  const double degree =
+      problem.profile.mean_degree() * (by_channels && problem.objective.weighted() ? 2 : 1);
+  const double seconds_per_pair = 4e-9 * channels + 5.5e-11 * degree;
+  Cost result{.bytes = bytes_per_pair * n * n,
+              .seconds_each = (patient_steps[1] - 2) * problem.a.size() * n * seconds_per_pair};
+  if (by_channels) result.remarks.emplace_back("It iterates on direction, layers and weights too.");
+  return result;
 }
 
 }  // namespace
 }  // namespace dense
 
-const Algorithm algorithms::dense{dense::cost, create_engine<dense::Dense>};
+const Algorithm algorithms::dense{dense::cost<false>, create_engine<dense::Dense<false>>};
+const Algorithm algorithms::dense_channels{dense::cost<true>, create_engine<dense::Dense<true>>};
 
 }  // namespace corrmatch

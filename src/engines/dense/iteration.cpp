@@ -25,39 +25,43 @@ float skewness(const numeric::CentredGraph& graph) {
 
 /// The least of three: where false pairs begin to confirm each other, where an echo is no longer
 /// near its parabola, and where messages outgrow `widest_messages`.
-float message_cap(const Problem& problem, float skew) {
-  return std::min({0.33F, 1.5F / std::max(std::abs(skew), 1.0F),
-                   12 / std::sqrt(static_cast<float>(problem.b.size()))});
+float message_cap(Vertex columns, float skew) {
+  return std::min(
+      {0.33F, 1.5F / std::max(std::abs(skew), 1.0F), 12 / std::sqrt(static_cast<float>(columns))});
 }
 
-float fixed_point_unit(const Problem& problem, float deviation) {
-  const auto n = static_cast<float>(problem.b.size());
+float fixed_point_unit(Vertex columns, float deviation) {
+  const auto n = static_cast<float>(columns);
   return 32767 / (widest_messages * deviation * std::sqrt(n));
 }
 
 }  // namespace
 
-Iteration::Iteration(const Problem& problem)
-    : a_(problem.a.skeleton),
-      b_(problem.b.skeleton),
-      skew_(skewness(a_) * skewness(b_)),
-      cap_(message_cap(problem, skew_)),
-      unit_(fixed_point_unit(problem, std::max(a_.deviation(), b_.deviation()))),
-      state_{FixedMatrix(problem.a.size(), problem.b.size()),
-             FixedMatrix(problem.b.size(), problem.a.size()),
-             FixedMatrix(problem.b.size(), problem.a.size()),
-             FixedMatrix(problem.a.size(), problem.b.size()),
-             FixedMatrix(problem.b.size(), problem.a.size()),
-             numeric::Sinkhorn(problem.a.size(), problem.b.size())},
-      spare_t_(problem.b.size(), problem.a.size()),
-      beliefs_(problem.a.size(), problem.b.size()),
-      messenger_(problem.a.size(), problem.b.size()) {}
+Iteration::Iteration(std::span<const Channel> channels)
+    : state_{{}, numeric::Sinkhorn(channels[0].a.size(), channels[0].b.size())},
+      spare_t_(channels[0].b.size(), channels[0].a.size()),
+      beliefs_(channels[0].a.size(), channels[0].b.size()),
+      messenger_(beliefs_.rows(), beliefs_.columns()) {
+  const int rows = beliefs_.rows();
+  const int columns = beliefs_.columns();
+  for (const Channel& channel : channels) {
+    numeric::CentredGraph a(channel.a);
+    numeric::CentredGraph b(channel.b);
+    const float skew = channel.weighted() ? 0 : skewness(a) * skewness(b);
+    cap_ = std::min(cap_, message_cap(columns, skew));
+    unit_ = std::min(unit_, fixed_point_unit(columns, std::max(a.deviation(), b.deviation())));
+    graphs_.push_back({std::move(a), std::move(b), skew, channel.reverse});
+    state_.channels.push_back(
+        {{rows, columns}, {columns, rows}, {columns, rows}, {rows, columns}, {columns, rows}});
+  }
+}
 
 void Iteration::restart() {
   reclaim_votes();
-  auto& [votes, previous_t, y_t, z, z_t, sinkhorn] = state_;
-  for (FixedMatrix* matrix : {&votes, &previous_t, &y_t, &z, &z_t}) matrix->clear();
-  sinkhorn.reset();
+  for (auto& [votes, previous_t, y_t, z, z_t] : state_.channels) {
+    for (FixedMatrix* matrix : {&votes, &previous_t, &y_t, &z, &z_t}) matrix->clear();
+  }
+  state_.sinkhorn.reset();
 }
 
 void Iteration::restore(const State& state) {
@@ -67,16 +71,21 @@ void Iteration::restore(const State& state) {
 
 /// A run may end between the two halves of a step.
 void Iteration::reclaim_votes() {
-  if (messages_.rows() > 0) state_.votes = std::exchange(messages_, {});
+  if (messages_.rows() > 0) state_.channels[0].votes = std::exchange(messages_, {});
 }
 
 double Iteration::believe(const numeric::Matrix& prior, std::span<const Pair> seeds, float rho) {
-  add_votes(prior, state_.votes, rho / unit_, beliefs_);
+  for (const Memory& memory : state_.channels)
+    add_votes(&memory == state_.channels.data() ? prior : beliefs_, memory.votes, rho / unit_,
+              beliefs_);
   poll();
-  state_.sinkhorn.scale(beliefs_, beliefs_, sinkhorn_sweeps);
+  // Until a match takes off, every vertex of a larger B is as likely as another to have a partner.
+  const float capacity =
+      static_cast<float>(beliefs_.rows()) / static_cast<float>(beliefs_.columns());
+  state_.sinkhorn.scale(beliefs_, beliefs_, sinkhorn_sweeps, capacity);
   poll();
 
-  messages_ = std::move(state_.votes);
+  messages_ = std::move(state_.channels[0].votes);
   const auto moments =
       messenger_.send(beliefs_, cap_, unit_ * static_cast<float>(beliefs_.columns()), messages_);
   for (const auto [u, v] : seeds) messages_.clear_cross(u, v);
@@ -86,27 +95,39 @@ double Iteration::believe(const numeric::Matrix& prior, std::span<const Pair> se
 }
 
 void Iteration::vote(std::span<const Pair> seeds, float rho) {
-  // Each result takes the memory of a matrix that is no longer needed.
-  auto& [votes, previous_t, y_t, z, z_t, sinkhorn] = state_;
-  const float c = rho * slope_;
   torn_ = true;
-  FixedMatrix l = std::exchange(messages_, {});
+  std::vector<Memory>& memories = state_.channels;
+  for (Memory& memory : std::span(memories).subspan(1)) memory.votes = messages_;
+  memories[0].votes = std::exchange(messages_, {});
+  for (std::size_t k = 0; k < graphs_.size(); ++k) {
+    if (k < graphs_[k].reverse) std::swap(memories[k], memories[graphs_[k].reverse]);
+  }
+  for (std::size_t k = 0; k < graphs_.size(); ++k)
+    vote_in(graphs_[k], memories[k], std::move(memories[k].votes), seeds, rho);
+  torn_ = false;
+}
+
+/// Each result takes the memory of a matrix that is no longer needed.
+void Iteration::vote_in(const Graphs& graphs, Memory& memory, FixedMatrix l,
+                        std::span<const Pair> seeds, float rho) {
+  const auto& [a, b, skew, reverse] = graphs;
+  auto& [votes, previous_t, y_t, z, z_t] = memory;
+  const float c = rho * slope_;
   FixedMatrix l_t = transposed(l, std::move(spare_t_));
   for (const auto [u, v] : seeds) z_t.clear_cross(v, u);
 
-  FixedMatrix echo_t = b_.times(z_t, 1, std::move(previous_t));  // Z b − the previous L
-  FixedMatrix next_y = a_.times(l, c, std::move(z));             // Y′ = a L − c Z
-  FixedMatrix next_z_t = b_.times(l_t, c, std::move(y_t));       // Z′ = L b − c Y
+  FixedMatrix echo_t = b.times(z_t, 1, std::move(previous_t));  // Z b − the previous L
+  FixedMatrix next_y = a.times(l, c, std::move(z));             // Y′ = a L − c Z
+  FixedMatrix next_z_t = b.times(l_t, c, std::move(y_t));       // Z′ = L b − c Y
   y_t = transposed(next_y, std::move(z_t));
   z = transposed(next_z_t, std::move(next_y));
   z_t = std::move(next_z_t);
   for (const auto [u, v] : seeds) z.clear_cross(u, v);
-  votes = a_.times(z, c, transposed(echo_t, std::move(l)));  // a Z′ − c · echo
+  votes = a.times(z, c, transposed(echo_t, std::move(l)));  // a Z′ − c · echo
 
   previous_t = std::move(l_t);
-  bend(previous_t, rho * skew_ / (2 * unit_ * static_cast<float>(votes.columns())));
+  bend(previous_t, rho * skew / (2 * unit_ * static_cast<float>(votes.columns())));
   spare_t_ = std::move(echo_t);
-  torn_ = false;
 }
 
 }  // namespace corrmatch::dense

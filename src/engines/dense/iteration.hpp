@@ -4,6 +4,7 @@
 #include <span>
 
 #include "engines/dense/messages.hpp"
+#include "model/channels.hpp"
 #include "model/problem.hpp"
 #include "numeric/fixed_point.hpp"
 #include "numeric/sinkhorn.hpp"
@@ -17,20 +18,25 @@ namespace corrmatch::dense {
 ///
 /// The terms in c take out each vertex's echo of its own belief. Edges are rare, so that echo grows
 /// faster than the belief does, and the previous L is bent to match. Seeds act through the prior
-/// alone, and are cut out of the rest.
+/// alone, and are cut out of the rest. Each channel has its own Y, Z and votes, and hears its echo
+/// from those of its reverse.
 class Iteration {
  public:
-  /// All that one step hands to the next. A name with `_t` is held transposed.
-  struct State {
+  /// What one step hands to the next in a channel. A name with `_t` is held transposed.
+  struct Memory {
     numeric::FixedMatrix votes;
     numeric::FixedMatrix previous_t;
     numeric::FixedMatrix y_t;
     numeric::FixedMatrix z;
     numeric::FixedMatrix z_t;
+  };
+
+  struct State {
+    std::vector<Memory> channels;
     numeric::Sinkhorn sinkhorn;
   };
 
-  explicit Iteration(const Problem& problem);
+  explicit Iteration(std::span<const Channel> channels);
 
   /// Forgets everything.
   void restart();
@@ -50,16 +56,22 @@ class Iteration {
   bool is_torn() const { return torn_; }
 
  private:
-  bool torn_ = false;
+  struct Graphs {
+    numeric::CentredGraph a;
+    numeric::CentredGraph b;
+    float skew;  ///< The third moment of a standardised edge of A, times that of B.
+    std::size_t reverse;
+  };
 
   void reclaim_votes();
+  void vote_in(const Graphs& graphs, Memory& memory, numeric::FixedMatrix l,
+               std::span<const Pair> seeds, float rho);
 
-  numeric::CentredGraph a_;
-  numeric::CentredGraph b_;
-  float skew_;  ///< The third moment of a standardised edge of A, times that of B.
-  float cap_;
-  float unit_;       ///< The value of 1 in fixed point.
-  float slope_ = 1;  ///< The mean slope of the messages, which makes c = ρ · slope.
+  bool torn_ = false;
+  std::vector<Graphs> graphs_;
+  float cap_ = 1;
+  float unit_ = 32767;  ///< The value of 1 in fixed point.
+  float slope_ = 1;     ///< The mean slope of the messages, which makes c = ρ · slope.
   State state_;
   numeric::FixedMatrix messages_;  ///< L, from `believe` to `vote`, in the memory of the votes.
   numeric::FixedMatrix spare_t_;

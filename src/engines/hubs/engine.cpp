@@ -8,6 +8,7 @@
 #include <cmath>
 
 #include "engines/anneal/annealing.hpp"
+#include "engines/anneal/repair.hpp"
 #include "graph/rows.hpp"
 #include "refine/stages.hpp"
 #include "refine/votes.hpp"
@@ -94,7 +95,8 @@ class Hubs final : public Engine {
       const Vertex size = core_sizes[(candidate.variant - first_core) % core_sizes.size()];
       return problem_.seeded(surest_hubs(problem_, std::min(size, problem_.a.size()), random));
     });
-    return {refine::spread(problem_, std::move(matching)), true};
+    return {anneal::touch_up(problem_, refine::spread(problem_, std::move(matching)), random),
+            true};
   }
 
  private:

@@ -1,10 +1,11 @@
-// The libFuzzer target for the parser that CORRMATCH_PARSER names: a `--format`, `auto` or `pairs`.
-// The first byte chooses the options, and the rest is the file. Any outcome but a result or an
-// `InputError` is a finding.
+// The libFuzzer target for the parser that CORRMATCH_PARSER names: a `--format`, `auto`, `pairs` or
+// `vertices`. The first byte chooses the options, and the rest is the file. Any outcome but a
+// result or an `InputError` is a finding.
 #include <cstdlib>
 
 #include "io/formats/formats.hpp"
 #include "io/pairs.hpp"
+#include "io/vertex_table.hpp"
 
 using namespace corrmatch;
 
@@ -22,10 +23,15 @@ bool has_large_count(std::string_view text) {
 }
 
 void parse(const std::string& parser, unsigned flags, std::string bytes) {
+  static const Graph graph = io::parse_graph("g", "1 2\n2 3\nx #y\n", {}).graph;
   if (parser == "pairs") {
-    static const Graph graph = io::parse_graph("g", "1 2\n2 3\nx #y\n", {}).graph;
-    static const io::PairReader reader(graph, graph);
+    const io::PairReader reader(graph, graph, {}, (flags & 16) != 0);
     reader.parse(io::Text("p", std::move(bytes)), static_cast<io::PairKind>(flags % 3));
+    return;
+  }
+  if (parser == "vertices") {
+    Graph copy = graph;
+    io::parse_vertices(io::Text("v", std::move(bytes)), copy);
     return;
   }
   const auto choice = [&](int shift) {

@@ -4,7 +4,7 @@
 
 #include "corrmatch/attributes.hpp"
 #include "corrmatch/error.hpp"
-#include "graph/rows.hpp"
+#include "graph/edge_rows.hpp"
 
 namespace corrmatch {
 namespace {
@@ -27,7 +27,8 @@ void check(const EdgeList& list) {
     throw InputError("weights and layers need one entry for each edge, and names for each vertex");
   }
   for (const auto [from, to] : list.edges) {
-    if (std::min(from, to) < 0 || std::max(from, to) >= list.vertices) {
+    // As unsigned numbers, negative ones are too large.
+    if (std::max<std::uint32_t>(from, to) >= static_cast<std::uint32_t>(list.vertices)) {
       throw InputError("the edge (" + std::to_string(from) + ", " + std::to_string(to) +
                        ") is outside a graph of " + std::to_string(list.vertices) + " vertices");
     }
@@ -36,20 +37,6 @@ void check(const EdgeList& list) {
     if (layer >= list.layer_names.size()) throw InputError("an edge's layer has no name");
   }
   check_finite(list.weights);
-}
-
-constexpr int all_layers = -1;
-
-Adjacency rows_of(const EdgeList& list, int layer, bool forward, bool backward, bool weighted) {
-  return make_rows(list.vertices, weighted, [&](const auto& emit) {
-    for (std::size_t i = 0; i < list.edges.size(); ++i) {
-      const auto [from, to] = list.edges[i];
-      if (from == to || (layer != all_layers && list.layers[i] != layer)) continue;
-      const float weight = weighted ? list.weights[i] : 1.0F;
-      if (forward) emit(from, to, weight);
-      if (backward) emit(to, from, weight);
-    }
-  });
 }
 
 }  // namespace

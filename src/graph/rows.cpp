@@ -1,6 +1,7 @@
 #include "graph/rows.hpp"
 
 #include "graph/matching.hpp"
+#include "graph/short_sort.hpp"
 
 namespace corrmatch {
 
@@ -11,9 +12,15 @@ Adjacency merge_rows(std::vector<std::uint32_t> offsets, std::vector<Vertex> tar
   for (std::size_t u = 0; u + 1 < offsets.size(); ++u) {
     const std::uint32_t first = std::exchange(offsets[u], kept);
     const std::uint32_t last = offsets[u + 1];
-    if (weights.empty()) {
+    const bool sorted = sort_if_short(std::span(targets).subspan(first, last - first),
+                                      weights.empty() ? nullptr : weights.data() + first);
+    if (sorted && kept == first) {
+      kept = last;
+      continue;
+    }
+    if (!sorted && weights.empty()) {
       std::sort(targets.begin() + first, targets.begin() + last);
-    } else {
+    } else if (!sorted) {
       row.clear();
       for (auto arc = first; arc < last; ++arc) row.emplace_back(targets[arc], weights[arc]);
       std::sort(row.begin(), row.end());

@@ -10,6 +10,7 @@
 #include <memory>
 
 #include "corrmatch/error.hpp"
+#include "graph/huge_pages.hpp"
 #include "io/foreign.hpp"
 #include "io/text.hpp"
 

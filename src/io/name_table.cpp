@@ -6,7 +6,7 @@
 #include <functional>
 #include <utility>
 
-#include "io/text.hpp"
+#include "graph/huge_pages.hpp"
 
 namespace corrmatch::io {
 namespace {
@@ -90,7 +90,10 @@ void NameTable::for_each_slot(std::span<const std::string_view> names, const Vis
     const std::size_t count = std::min(batch, names.size() - first);
     for (std::size_t i = 0; i < count; ++i) {
       keys[i] = key_of(names[first + i]);
-      __builtin_prefetch(&slots_[home(keys[i])]);
+      // A probe often runs on into the next cache line.
+      const std::size_t at = home(keys[i]);
+      __builtin_prefetch(&slots_[at]);
+      __builtin_prefetch(&slots_[(at + 3) & (slots_.size() - 1)]);
     }
     for (std::size_t i = 0; i < count; ++i) {
       visit(first + i, keys[i], probe(keys[i], names[first + i]));
@@ -103,9 +106,7 @@ void NameTable::make_room(std::size_t names) {
   const std::size_t wanted = names * 8 / 5 + 2;
   if (wanted <= slots_.size()) return;
   const std::vector<Slot> old = std::exchange(slots_, {});
-  slots_.reserve(std::bit_ceil(wanted));
-  prefer_huge_pages(slots_.data(), slots_.capacity() * sizeof(Slot));
-  slots_.resize(std::bit_ceil(wanted));
+  slots_ = huge_vector<Slot>(std::bit_ceil(wanted));
   shift_ = 64 - std::countr_zero(slots_.size());
   for (const Slot& slot : old) {
     if (slot.number != no_vertex) slots_[probe(slot, {})] = slot;

@@ -2,13 +2,11 @@
 
 #include <fmt/format.h>
 #include <iconv.h>
-#include <sys/mman.h>
 
 #include <algorithm>
 #include <charconv>
 #include <cmath>
 #include <limits>
-#include <memory>
 
 #include "corrmatch/error.hpp"
 #include "io/foreign.hpp"
@@ -160,13 +158,6 @@ double finite_number(const Text& text, std::string_view place, std::string_view 
                                                  meaning, cite(field)));
   }
   return *value;
-}
-
-void prefer_huge_pages(void* memory, std::size_t bytes) {
-  constexpr std::size_t huge_page = std::size_t{1} << 21;
-  if (std::align(huge_page, huge_page, memory, bytes) != nullptr) {
-    madvise(memory, bytes / huge_page * huge_page, MADV_HUGEPAGE);
-  }
 }
 
 }  // namespace corrmatch::io

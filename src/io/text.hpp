@@ -70,7 +70,4 @@ std::optional<double> to_number(std::string_view text);
 double finite_number(const Text& text, std::string_view place, std::string_view field,
                      const char* meaning);
 
-/// Asks the system for huge pages, which make a large array cheaper to fill and to probe.
-void prefer_huge_pages(void* memory, std::size_t bytes);
-
 }  // namespace corrmatch::io

@@ -4,6 +4,7 @@
 
 #include <array>
 
+#include "graph/huge_pages.hpp"
 #include "io/edge_columns.hpp"
 #include "io/formats/formats.hpp"
 #include "io/formats/lookalikes.hpp"
@@ -61,6 +62,7 @@ class EdgeListReader {
       columns_ = choose_edge_columns(table_, draft.options, preamble_.weighted);
     }
     if (columns_.directed) draft.directed = true;
+    draft.repeats = columns_.repeats;
   }
 
   std::string read() {
@@ -70,8 +72,7 @@ class EdgeListReader {
     if (!has_header()) check_shape(table_, draft_.options);
     if (draft_.options.columns.empty()) check_spelling(table_);
     const std::string_view rest = row.rest();
-    draft_.edges.reserve(std::count(rest.begin(), rest.end(), '\n') + 1);
-    prefer_huge_pages(draft_.edges.data(), draft_.edges.capacity() * sizeof(Edge));
+    reserve_huge(draft_.edges, std::count(rest.begin(), rest.end(), '\n') + 1);
     std::vector<std::string_view> doubtful;
     while (row.next()) {
       if (row.doubtful() || repeats_header(row)) {
@@ -141,7 +142,7 @@ class EdgeListReader {
     const std::size_t at = name.find(joint);
     if (at == std::string_view::npos)
       row.fail("expected " + cite("x" + joint + "y") + ", and found " + cite(name));
-    return {name.substr(0, at), name.substr(at + joint.size())};
+    return {trim(name.substr(0, at)), trim(name.substr(at + joint.size()))};
   }
 
   double weight_of(const Rows& row, std::size_t column) const {

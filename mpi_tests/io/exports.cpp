@@ -72,6 +72,8 @@ TEST_CASE("The ends are found by their names, wherever they stand") {
        "Official Symbol Interactor "
        "B\tScore\n1\t7\t8\tx\ty\t-\n2\t7\t9\tx\t-\t-\n3\t6\t9\tz\t-\t-\n",
        "x-y | z"},
+      {"g", "paper,enzyme1,enzyme2\np,x,y\n", "x-y"},
+      {"g", "pre,post,count\nx,y,n/a\ny,z,1\n", "g:2: the weight 'n/a' is not"},
       {"g", "pubmed,enzyme_a,enzyme_b\n12,x,y\n", "x-y"},
       {"g",
        "kind,UserB,UserA\nlikes,x,y\n",

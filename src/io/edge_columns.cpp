@@ -45,11 +45,23 @@ std::string label_in(std::string_view field) {
   return label;
 }
 
-std::optional<std::size_t> named_weight(const Table& table, const Rows& first, bool wanted) {
+/// The first of the column's fields for which `test` holds, or nothing. One odd row decides
+/// nothing.
+template <class Test>
+std::string_view first_such(const Table& table, std::size_t column, const Test& test) {
+  Rows row = table.rows;
+  for (int i = 0; i < rows_tried && row.next_data(); ++i) {
+    if (test(row[column])) return row[column];
+  }
+  return {};
+}
+
+std::optional<std::size_t> named_weight(const Table& table, bool wanted) {
   const Header& header = table.header;
   if (const auto usual = header.find(weight_names)) return usual;
   for (const std::string_view names : {sure_score_names, count_names}) {
-    if (const auto found = header.find(names); found && is_numeric(first[*found])) return found;
+    const auto found = header.find(names);
+    if (found && !first_such(table, *found, is_numeric).empty()) return found;
   }
   return wanted ? header.find(score_names) : std::nullopt;
 }
@@ -137,7 +149,7 @@ EdgeColumns choose_edge_columns(const Table& table, const ReadOptions& options, 
   if (!options.weight_column.empty()) {
     taken.weight = table.column(options.weight_column);
   } else {
-    taken.weight = named_weight(table, first, wanted);
+    taken.weight = named_weight(table, wanted);
     if (taken.weight == taken.first || taken.weight == taken.second) taken.weight.reset();
   }
   if (!taken.weight && wanted && has_column(table, spare)) taken.weight = spare;

@@ -62,6 +62,11 @@ bool is_title(const Rows& top, const Rows& below, std::size_t column) {
   });
 }
 
+/// As "enzyme_a" has, and "HLA-A" and "CDK1" have not.
+bool has_mark_apart(std::string_view field) {
+  return field.size() > 2 && field.find_last_of(" _") == field.size() - 2;
+}
+
 /// Whether later rows have ends like these, as "gene_c" is like "gene_a".
 bool stem_recurs(const Ends& ends, const Rows& below) {
   return any_later(below, [&](const Rows& row) {
@@ -74,9 +79,10 @@ bool stem_recurs(const Ends& ends, const Rows& below) {
 std::optional<std::pair<std::size_t, std::size_t>> joint_columns(const Header& header, Rows below) {
   const auto name = header.find("name sharedname");
   const auto kind = header.find("interaction sharedinteraction");
-  if (!name || !kind || !below.next()) return std::nullopt;
-  if (below[*name].find(fmt::format(" ({}) ", below[*kind])) == std::string_view::npos)
-    return std::nullopt;
+  const auto is_joint = [&](const Rows& row) {
+    return row[*name].find(fmt::format(" ({}) ", row[*kind])) != std::string_view::npos;
+  };
+  if (!name || !kind || !any_later(below, is_joint)) return std::nullopt;
   return std::pair(*name, *kind);
 }
 
@@ -93,6 +99,10 @@ bool is_header(const Rows& row, const Rows& below) {
   const auto titled = [&](std::size_t i) { return !is_end(i) && is_title(row, below, i); };
   if (!ends->known || ends->stem.empty()) {
     if (!is_title(row, below, ends->first) || !is_title(row, below, ends->second)) return false;
+    const bool all_titled =
+        row.size() > 2 && !any_column(row, [&](std::size_t i) { return !is_end(i) && !titled(i); });
+    const bool like_edge = ends->first + ends->second == 1 && !has_mark_apart(row[ends->first]);
+    if (all_titled && !like_edge && !ends->stem.empty() && !stem_recurs(*ends, below)) return true;
     return (over_numbers(ends->first) && over_numbers(ends->second)) ||
            any_column(row, [&](std::size_t i) { return titled(i) && over_numbers(i); });
   }
@@ -268,12 +278,10 @@ bool begins_like_header(const Table& table) {
   if (word_over_numbers(table.first) && (second.empty() || word_over_numbers(table.second))) {
     return true;
   }
-  // As "enzyme_a" and "enzyme_b", which "HLA-A" and "CDK1" are not.
-  if (const auto ends = find_ends(Header(top).titles);
-      ends && first.size() > 2 && first.find_last_of(" _") == first.size() - 2) {
-    if (!stem_recurs(*ends, top)) return true;
-  }
-  return first.size() > 1 && is_column_word(first) && is_column_word(second);
+  const auto ends = find_ends(Header(top).titles);
+  if (ends && has_mark_apart(first) && !stem_recurs(*ends, top)) return true;
+  return first.size() > 1 && is_column_word(first) &&
+         (is_column_word(second) || word_over_numbers(table.second));
 }
 
 }  // namespace corrmatch::io

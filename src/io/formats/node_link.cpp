@@ -101,6 +101,16 @@ class NodeLinkReader {
     if (draft_.names.add(name) != number) fail("a second node has the id " + cite(name));
     labels_.push_back(label);
     has_ids_ |= id != nullptr;
+    add_attributes(number, node, true);
+  }
+
+  void add_attributes(Vertex u, const Json& node, bool outermost) {
+    if (!node.is_object()) return;
+    for (const auto& [key, value] : node.items()) {
+      if (outermost && is_among(key, "data attributes")) add_attributes(u, value, false);
+      if (value.is_null() || value.is_object() || is_among(key, "id key")) continue;
+      draft_.vertex_data.add(u, key, text_of(&value));
+    }
   }
 
   void add_edge(const Json& edge) {

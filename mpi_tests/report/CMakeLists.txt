@@ -1,1 +1,4 @@
-corrmatch_add_test(report bash ${CMAKE_CURRENT_SOURCE_DIR}/browser.sh)
+# Selenium drives the browser, from the Python that tests the package.
+if(CORRMATCH_PYTHON)
+  corrmatch_add_test(report ${Python_EXECUTABLE} -B -m pytest -q -rs -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR})
+endif()

@@ -1,6 +1,5 @@
 // The answer of a match or an alignment: the verdict, and the rows to explore.
 
-const sure = 0.9;
 const mostPairsNamed = 200;
 
 const verdictWords = {
@@ -25,11 +24,8 @@ function addVerdict({ verdict, summary, report, excerpt }, find) {
   const [title, meaning] = verdictWords[verdict];
   const header = add(document.body, 'header');
   add(add(header, 'h1', `${title} `, verdict), 'span', verdict, 'badge');
-  const bins = excerpt.confidences;
-  const sureRows = bins.slice(Math.round(sure * bins.length)).reduce((sum, rows) => sum + rows, 0);
   const expected = report.expected_right === undefined ? '' : `, and about ${count(Math.round(report.expected_right))} should be right`;
-  add(header, 'p', `${meaning} ${count(excerpt.paired)} vertices are paired${expected}. ` +
-    `${count(sureRows)} of them have a confidence of ${sure} or more.`, 'lead');
+  add(header, 'p', `${meaning} ${count(excerpt.paired)} vertices are paired${expected}.`, 'lead');
 
   const warn = (text) => add(header, 'p', text, 'warning');
   if (report.rival) {
@@ -129,19 +125,25 @@ function addExplorer(data) {
     pairs.fill(rows.filter((row) => isPair(row) && named(row) && inRange(row)), exact, none);
     if (lone) lone.fill(lacking.filter(named), exact, none);
   }
+  const rowNamed = (name) => (name === null ? undefined
+    : rows.find((row) => row.names[0] === name) ?? rows.find((row) => row.names.includes(name)));
   function find(name) {
     [search.value, least.value, most.value] = [name, 0, 1];
     filter();
-    const row = rows.find((each) => each.names[0] === name) ?? rows.find((each) => each.names.includes(name));
+    const row = rowNamed(name);
     if (row) choose(row.id);
   }
   controls.addEventListener('input', filter);
   search.addEventListener('keydown', ({ key }) => key === 'Enter' && lists.querySelector('tbody tr')?.click());
   filter();
 
-  // At first, the row with the most to show that still fits in a drawing.
+  // At first, the row that a link such as #row=Marius names, or else the one with the most to show that still fits in a drawing.
   const appeal = (row) => (isPair(row) ? 1 + (allEdges(row) <= mostDrawn / 2 ? row.common : 0) : 0);
-  const begin = () => rows.length && choose(rows.reduce((best, row) => (appeal(row) > appeal(best) ? row : best)).id);
+  function begin() {
+    const linked = new URLSearchParams(location.hash.slice(1)).get('row');
+    const row = rowNamed(linked) ?? rows.reduce((best, each) => (appeal(each) > appeal(best) ? each : best), rows[0]);
+    if (row) choose(row.id);
+  }
   return { find, begin, explorer };
 }
 

@@ -139,7 +139,7 @@ function neighbourhoodView(parent, { excerpt, without_edges: withoutEdges }, cho
     for (const [kind, meaning] of Object.entries(meanings)) {
       const group = neighbours.filter((neighbour) => neighbour.kind === kind);
       const box = add(lists, 'p', '', `group ${kind}`);
-      add(box, 'b', `${count(group.length)} ${kind}, ${meaning}`).style.borderColor = kindColours[kind];
+      add(box, 'b', `${count(group.length)} ${kind} neighbour${group.length === 1 ? '' : 's'}, ${meaning}`).style.borderColor = kindColours[kind];
       for (const { id } of group) addRow(box, pairText(id), id);
     }
     if (row.left_out) add(lists, 'p', `This page leaves out ${count(row.left_out)} more neighbours.`, 'hint');

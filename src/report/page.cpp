@@ -95,8 +95,9 @@ Json run_data(const std::string& path) {
     return data;
   }
   const store::StoredMatch& match = *run.match;
-  data["without_edges"] = true;
-  add_answer(data, match.summary_text, match.summary_json, excerpt_without_edges(match.rows));
+  data["without_edges"] = match.excerpt.empty();
+  add_answer(data, match.summary_text, match.summary_json,
+             match.excerpt.empty() ? excerpt_without_edges(match.rows) : match.excerpt);
   data["aligned"] = corner_data(
       match.aligned, [&](auto row) { return match.rows[row].name_a; },
       [&](auto row) { return match.rows[row].name_b; });
@@ -215,6 +216,13 @@ std::string page(const io::Summary& summary) {
       store::aligned_corner(input, result.rows),
       [&](auto row) { return input.a.name(result.rows[row].a); },
       [&](auto row) { return input.b.name(result.rows[row].b); });
+  return html(data, embedded_chart_js());
+}
+
+std::string page(const io::AlignSummary& summary) {
+  Json data = basics("alignment", store::make_header(store::Kind::alignment, summary.settings));
+  add_answer(data, summary_text(summary), summary_json(summary),
+             io::excerpt_json(summary.graphs, summary.labels, summary.alignment));
   return html(data, embedded_chart_js());
 }
 

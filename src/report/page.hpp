@@ -16,6 +16,7 @@ std::string page(const std::vector<std::string>& stores, std::string_view chart_
 
 /// The page of a match. It has the search's charts if the result kept its state.
 std::string page(const io::Summary& summary);
+std::string page(const io::AlignSummary& summary);
 
 /// Files that the build embeds.
 std::string_view embedded_chart_js();

@@ -22,7 +22,7 @@ function overlapFigure({ candidates, candidate_count: total }, parent) {
 function alignedFigure({ aligned }) {
   const size = aligned.names_a.length;
   const pair = (i) => `${aligned.names_a[i]} = ${aligned.names_b[i]}`;
-  const kinds = [['in both', 3, '#1c2430'], ['only in A', 1, palette[5]], ['only in B', 2, palette[4]]];
+  const kinds = [['in both', 3, kindColours.common], ['only in A', 1, kindColours.lost], ['only in B', 2, kindColours.gained]];
   const datasets = kinds.map(([label, kind, colour]) => {
     const edges = aligned.edges.filter((edge) => edge[2] === kind);
     const points = edges.flatMap(([x, y]) => [{ x, y }, { x: y, y: x }]);

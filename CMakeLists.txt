@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(corrmatch VERSION 0.1.0 LANGUAGES C CXX
+project(corrmatch VERSION 0.2.0 LANGUAGES C CXX
         DESCRIPTION "Seedless matching of correlated graphs")
 
 option(CORRMATCH_TESTS "Build the tests" OFF)
@@ -51,6 +51,7 @@ set_source_files_properties(src/io/version.cpp PROPERTIES
 include(cmake/registries.cmake)
 include(cmake/report.cmake)
 include(cmake/static_hdf5.cmake)
+include(cmake/static_libarchive.cmake)
 
 if(CORRMATCH_TESTS)
   enable_testing()

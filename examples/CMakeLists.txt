@@ -7,7 +7,7 @@ if(CORRMATCH_GIT)
   FetchContent_Declare(corrmatch GIT_REPOSITORY ${CORRMATCH_GIT} GIT_TAG main)
   FetchContent_MakeAvailable(corrmatch)
 elseif(NOT TARGET corrmatch::corrmatch)
-  find_package(corrmatch 0.1 REQUIRED)
+  find_package(corrmatch 0.2 REQUIRED)
 endif()
 
 add_executable(match_files files.cpp)

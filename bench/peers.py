@@ -46,13 +46,15 @@ PEERS: dict[str, Callable[..., Matcher]] = {
 }
 
 
-def read(path: Path) -> tuple[list[str], list[tuple[int, int]]]:
+def read(path: Path) -> tuple[list[str], list[tuple[int, int, float]]]:
     numbers: dict[str, int] = {}
     edges = []
-    for line in path.read_text().splitlines():
-        ends = [numbers.setdefault(name, len(numbers)) for name in line.split()[:2]]
+    lines = path.read_text().splitlines()
+    weighted = lines[0] == "source target weight"
+    for words in map(str.split, lines[weighted:]):
+        ends = [numbers.setdefault(name, len(numbers)) for name in words[:2]]
         if len(ends) == 2:
-            edges.append((ends[0], ends[1]))
+            edges.append((ends[0], ends[1], float(words[2]) if weighted else 1))
     return list(numbers), edges
 
 
@@ -61,8 +63,8 @@ def main(name: str, pair: str, output: str, *numbers: str) -> None:
     size = max(len(names_a), len(names_b))
     a, b = np.zeros((2, size, size))
     for matrix, edges in ((a, edges_a), (b, edges_b)):
-        rows, columns = np.array(edges).T
-        matrix[rows, columns] = matrix[columns, rows] = 1
+        for u, x, weight in edges:
+            matrix[u, x] = matrix[x, u] = weight
     matcher = PEERS[name](*map(float, numbers))
     start = time.perf_counter()
     partners = matcher(a, b)

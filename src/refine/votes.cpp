@@ -16,9 +16,10 @@ namespace {
 
 constexpr double early_growth = 1.15;  // Per round. A match that grows slowly revises its mistakes.
 constexpr double late_growth = 1.5;    // A large match has few mistakes, and costly rounds.
-// Hubs make the rounds of a large graph costly, so there a match grows fast while nearly all of its
-// pairs stay. On small graphs and meshes that would lose a few common edges in a hundred.
-constexpr Vertex large = 50'000;
+// Where hubs make a round cost this many votes, a match grows fast while nearly all of its pairs
+// stay, and firm pairs are not chosen again. Elsewhere that would lose a few common edges in a
+// hundred.
+constexpr double costly_votes = 1e7;
 constexpr double clean_growth = 2.5;
 constexpr double clean_share = 0.95;
 constexpr double late_size = 10'000;
@@ -83,7 +84,8 @@ Matching regrow(const Problem& problem, Matching matching) {
         matching = with_seeds(problem, std::move(matching));
         return Figures{static_cast<double>(count_pairs(matching) - problem.seeds.size())};
       }).front();
-  const bool costly = problem.a.size() > large && !problem.profile.without_hubs;
+  const bool costly =
+      problem.profile.a.squared_degrees > costly_votes && !problem.profile.without_hubs;
   for (int idle = 0; idle < (clean ? 1 : patience);) {
     const double growth = clean ? clean_growth : record < late_size ? early_growth : late_growth;
     const auto [size, kept] =

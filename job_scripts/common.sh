@@ -69,16 +69,16 @@ match_into() {
 # was_warned: whether the job's time is nearly up.
 was_warned() { $warned; }
 
-# scale FOLDER N DEGREE FIXED PER_RANK: times FIXED + PER_RANK * P candidates on P = 1, 2, 4, ...
-# ranks and on all. The graphs are independent, so no search ends early.
+# scale FOLDER N DEGREE RHO FIXED PER_RANK [OPTION...]: times FIXED + PER_RANK * P candidates on
+# P = 1, 2, 4, ... ranks and on all. With a RHO of 0, no search ends early.
 scale() {
   local out=$1 count stores=()
-  alone generate --n "$2" --degree "$3" --rho 0 --out "$out/pair"
+  alone generate --n "$2" --degree "$3" --rho "$4" --out "$out/pair"
   for ((count = 1; ; count = 2 * count < ranks ? 2 * count : ranks)); do
     stores+=("$out/ranks-$count.h5")
     on_ranks "$count" match "$out/pair/a.edges" "$out/pair/b.edges" -o "$out/ranks-$count.tsv" \
-      --candidates $(($4 + $5 * count)) --threads "$threads" --report "$out/ranks-$count.json" \
-      --store "$out/ranks-$count.h5" --resume
+      --candidates $(($5 + $6 * count)) --threads "$threads" --report "$out/ranks-$count.json" \
+      --store "$out/ranks-$count.h5" --resume "${@:7}"
     ((count < ranks)) || break
   done
   alone report "${stores[@]}" -o "$out/report.html"

@@ -9,4 +9,4 @@ here=${CORRMATCH_JOB_SCRIPTS:-$(squeue -h -j "$SLURM_JOB_ID" -o %o | sed 's|/[^/
 . "$here/common.sh" || exit 2
 
 (($# >= 1)) || usage "strong_scaling.sbatch FOLDER [N [DEGREE [CANDIDATES]]]"
-scale "$1" "${2:-500}" "${3:-80}" "${4:-8192}" 0
+scale "$1" "${2:-500}" "${3:-80}" 0 "${4:-8192}" 0

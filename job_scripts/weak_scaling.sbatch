@@ -10,4 +10,4 @@ here=${CORRMATCH_JOB_SCRIPTS:-$(squeue -h -j "$SLURM_JOB_ID" -o %o | sed 's|/[^/
 . "$here/common.sh" || exit 2
 
 (($# >= 1)) || usage "weak_scaling.sbatch FOLDER [N [DEGREE [CANDIDATES_PER_RANK]]]"
-scale "$1" "${2:-500}" "${3:-80}" 0 "${4:-512}"
+scale "$1" "${2:-500}" "${3:-80}" 0 0 "${4:-512}"

@@ -125,7 +125,9 @@ for ranks in 2 3; do same_result strong/ranks-1 "strong/ranks-$ranks" || fail "s
 completes "$(sbatch --parsable -n 3 "$jobs/weak_scaling.sbatch" weak 60 16 4)"
 same_result strong/ranks-3 weak/ranks-3 || fail "weak scaling did not try 4 candidates a rank"
 [[ -s strong/report.html && -s weak/report.html ]] || fail "there is no scaling report"
-echo "ok: strong_scaling.sbatch and weak_scaling.sbatch"
+completes "$(sbatch --parsable -n 3 "$jobs/team_scaling.sbatch" team 3000 40 0.8)"
+same_result team/ranks-1 team/ranks-3 || fail "a team changed the match"
+echo "ok: the three scaling scripts"
 
 # Jobs that cannot work are refused before their search.
 refused() {

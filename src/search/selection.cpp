@@ -7,6 +7,7 @@
 #include "model/channels.hpp"
 #include "model/residual.hpp"
 #include "search/sequences.hpp"
+#include "engines/mesh/likeness.hpp"
 
 namespace corrmatch::search {
 namespace {
@@ -43,6 +44,7 @@ std::vector<Row> table(const Problem& problem, const Settings& settings) {
   // Below this size, a matrix of all pairs is as quick as growing a match.
   const bool large = problem.a.size() > 3000;
   const bool geometry = profile.without_hubs && !profile.random && degree <= 50 && n > 150;
+  const bool piece = corrmatch::mesh::is_piece(problem);
   // Up to degree 12 neighbourhoods are trees, unless the graph is small.
   const bool loops = profile.random && degree > std::min(12.0, n / 20);
   const bool table = has_random_weights(problem);
@@ -63,6 +65,7 @@ std::vector<Row> table(const Problem& problem, const Settings& settings) {
     {"exact",    exact,          true,     twins,                          any,      0,   1,         1},
     {"exchange", exchange,       s3,       true,                           any,      10,  2,         6},
     {"mesh",     mesh,           true,     geometry,                       any,      4,   1 + leads, 4},
+    {"mesh",     mesh,           true,     piece,                          4 * slow, 0,   1 + leads, 2},
     {"grow",     sprout,         trees,    large && profile.random,        any,      2,   1,         2000},
     {"grow",     deep_sprout,    features, large,                          4 * slow, 0,   1,         1},
     {"grow",     hubs,           cores,    clustered,                      any,      0,   4 + leads, 5},

@@ -31,7 +31,7 @@ bool Stopping::decisive(const CandidateRecord& record) const {
   // On a real network, significant is not finished: another engine may get twice as many right.
   // But a match that needed a guess is rare, and a better one is rarer.
   if (record.overlap >= enough_overlap_) return true;
-  if (record.engine == "mesh" && !patient_) return true;  // It has no seams.
+  if (record.engine == "mesh" && record.variant >= 0 && !patient_) return true;  // It has no seams.
   return like_model_ || (record.round > 0 && (!patient_ || !record.seeds.empty()));
 }
 

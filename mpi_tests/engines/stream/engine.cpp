@@ -62,7 +62,8 @@ TEST_CASE("the scan computes its formula, for every row and column") {
   panel.column_features = theirs.data();
   panel.feature_unit = 1e-4F;
   panel.graphs = graphs;
-  panel.lines.resize(std::size_t{2} * size);
+  panel.height = size;
+ panel.lines.resize(std::size_t{2} * size);
   panel.vote_unit = 1e-4F;
   panel.columns = columns;
   panel.exceptions = {{7, 3, 0.5F, 0}, {7, 40, 1, 2}};
@@ -89,7 +90,7 @@ TEST_CASE("the scan computes its formula, for every row and column") {
       double votes = 0;
       for (int kind = 0; kind < 2; ++kind) {
         for (const Vertex y : graphs[kind].neighbours(v))
-          votes += 1e-4 * panel.lines[kind * size + y][r];
+          votes += 1e-4 * panel.lines[kind * size + y].bytes[r % 32 * 2 + r / 32];
       }
       double plain = votes * (v == 7 && r == 3 ? 0.5 : 1) + (v == 7 && r == 40 ? 2 : 0) +
                      panel.offsets[r] + columns[v].offset -

@@ -59,8 +59,10 @@ float Patch::fit_of(Vertex u, Vertex v, int common) const {
   const auto uncommon = static_cast<float>(heard_a_[u] + heard_b_[v] - 2 * common);
   const float evidence =
       problem_.prior.empty() ? 0 : problem_.prior.log_odds(u, v, {common_edge + 2 * uncommon_edge});
-  return common_edge * static_cast<float>(common) - uncommon_edge * uncommon +
-         likeness_share * std::max(likeness_(u, v), least_likeness) + evidence;
+  // Among hubs, a part has lost any number of a vertex's edges, and only too few in B tell.
+  const auto surplus = static_cast<float>(a_.degree(u) - heard_a_[u] - b_.degree(v) + heard_b_[v]);
+  const float likeness = is_piece(problem_) ? -uncommon_edge * std::max(surplus, 0.0F) : likeness_share * std::max(likeness_(u, v), least_likeness);
+  return common_edge * static_cast<float>(common) - uncommon_edge * uncommon + likeness + evidence;
 }
 
 Patch::Choice Patch::choose(Vertex u) {

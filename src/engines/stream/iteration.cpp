@@ -8,6 +8,7 @@
 #include "engines/stream/echo.hpp"
 #include "graph/rows.hpp"
 #include "numeric/steps.hpp"
+#include <boost/sort/spreadsort/integer_sort.hpp>
 
 namespace corrmatch::stream {
 namespace {
@@ -33,7 +34,7 @@ constexpr float row_unit = 1024;
 /// hits.
 constexpr Vertex stride = 1024;
 /// A pair is a hit from this many nats below the last lists, since the scaling is not yet known.
-constexpr float margin = 0.4F;
+constexpr float margin = 0.25F;
 /// The likelihood ratio below which no pair is worth listing, in nats.
 constexpr float least_listed = 1;
 
@@ -201,6 +202,27 @@ void Iteration::add_exceptions(Vertex u, int lane, std::vector<Exception>& excep
     exceptions.push_back({v, lane, 1, problem_.prior.log_odds(u, v, {nats_per_edge})});
 }
 
+/// A row's messages are added up apart from the other rows', where they stay in cache.
+void Iteration::fill_lines(Vertex first, int rows, Panel& panel) const {
+  panel.height = ((columns_.size() / lanes + 1) | 1) * lanes;  // An odd number of cache lines.
+  panel.lines.resize(panel.graphs.size() * panel.height);
+  std::vector<std::uint8_t> sums(panel.graphs.empty() ? 0 : strip * panel.height);
+  const ByLevel<std::uint8_t> sizes = messages_.sizes;
+  for (std::size_t term = 0; term < panel.graphs.size(); ++term) {
+    for (int byte = 0; byte < lanes; ++byte) {
+      const int lane = Line::lane_of(byte);
+      const auto around = lane < rows ? problem_.objective.terms[term].a.neighbours(first + lane) : std::span<const Vertex>();
+      std::uint8_t* row = sums.data() + byte % strip * panel.height;
+      for (std::size_t i = 0; i < around.size(); ++i) {
+        const auto later = lists_[around[std::min(i + 2, around.size() - 1)]];
+        for (std::size_t k = 0; k < later.size(); k += lanes / sizeof(Entry)) __builtin_prefetch(&later[k]);
+        for (const Entry entry : lists_[around[i]]) row[entry.column] = static_cast<std::uint8_t>(std::min(row[entry.column] + sizes[entry.level], 255));
+      }
+      if ((byte + 1) % strip == 0) turn_into_lines(sums.data(), panel.height, byte + 1 - strip, &panel.lines[term * panel.height]);
+    }
+  }
+}
+
 void Iteration::fill(Vertex first, int rows, Panel& panel) const {
   const std::size_t columns = columns_.size();
   panel.feature_pairs = static_cast<int>(weights_.size() / 2);
@@ -212,7 +234,7 @@ void Iteration::fill(Vertex first, int rows, Panel& panel) const {
   panel.most =
       std::log(static_cast<float>(columns) / 4);  // A true pair is no part of its row's mean.
   panel.features.assign(weights_.size() * lanes, 0);
-  panel.lines.assign(panel.graphs.size() * columns, {});
+  fill_lines(first, rows, panel);
   panel.exceptions.clear();
   panel.offsets.fill(-std::numeric_limits<float>::max());
   std::vector<float> features(weights_.size());
@@ -228,26 +250,8 @@ void Iteration::fill(Vertex first, int rows, Panel& panel) const {
     panel.degrees[lane] = relative_degree(problem_.a.skeleton, u);
     panel.mean_votes[lane] = lists_.empty() ? 0 : messages_.row_votes[u];
     add_exceptions(u, lane, panel.exceptions);
-    for (std::size_t term = 0; term < panel.graphs.size(); ++term) {
-      Line* lines = panel.lines.data() + term * columns;
-      const auto neighbours = problem_.objective.terms[term].a.neighbours(u);
-      for (std::size_t i = 0; i < neighbours.size(); ++i) {
-        const auto list = lists_[neighbours[i]];
-        // The next list's lines are fetched meanwhile, and the one after that itself.
-        const auto next = lists_[neighbours[std::min(i + 1, neighbours.size() - 1)]];
-        const auto later = lists_[neighbours[std::min(i + 2, neighbours.size() - 1)]];
-        for (std::size_t k = 0; k < later.size(); k += lanes / sizeof(Entry))
-          __builtin_prefetch(&later[k]);
-        for (std::size_t k = 0; k < list.size(); ++k) {
-          if (k < next.size()) __builtin_prefetch(lines + next[k].column);
-          const Entry entry = list[k];
-          std::uint8_t& sum = lines[entry.column][lane];
-          sum = static_cast<std::uint8_t>(std::min(sum + messages_.sizes[entry.level], 255));
-        }
-      }
     }
-  }
-  std::ranges::sort(panel.exceptions, {}, &Exception::column);
+ boost::sort::spreadsort::integer_sort(panel.exceptions.begin(), panel.exceptions.end(), [](const Exception& exception, unsigned shift) { return exception.column >> shift; }, [](const Exception& x, const Exception& y) { return x.column < y.column; });
 }
 
 /// Finds the hits of each row, and returns the logarithm of its mean odds.

@@ -42,7 +42,8 @@ class Iteration {
   void read_lists();
   void measure_echo();
   void fill(Vertex first, int rows, Panel& panel) const;
-  void add_exceptions(Vertex u, int lane, std::vector<Exception>& exceptions) const;
+  void fill_lines(Vertex first, int rows, Panel& panel) const;
+ void add_exceptions(Vertex u, int lane, std::vector<Exception>& exceptions) const;
   Lanes sweep(Panel& panel, Tally& tally) const;
 
   const Problem& problem_;

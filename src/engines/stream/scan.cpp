@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <bit>
 #include <numbers>
+#include <utility>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "engines/stream/scan.cpp"
@@ -36,8 +37,10 @@ void multiply_features(const Panel& panel, const std::int16_t* columns, float* f
 
 void add_lines(const Line* lines, std::span<const Vertex> rows, float* votes) {
   for (const Vertex y : rows) {
-    for (int r = 0; r < lanes; ++r) votes[r] += Line(lines[y])[r];
-  }
+    for (int byte = 0; byte < lanes; ++byte) votes[Line::lane_of(byte)] += lines[y].bytes[byte]; } }
+
+void turn_strip(std::uint8_t* rows, std::size_t count, int first_byte, Line* lines) {
+  for (std::size_t i = 0; i < strip * count; ++i) lines[i % count].bytes[first_byte + i / count] = std::exchange(rows[i], 0);
 }
 
 #else
@@ -68,6 +71,30 @@ HWY_INLINE void multiply_features(const Panel& panel, const std::int16_t* column
       hn::Store(hn::ConvertTo(Floats(), hn::RearrangeToOddPlusEven(sums[j], others[j])), Floats(),
                 fields + j / vectors * lanes + first + j % vectors * width);
     }
+  }
+}
+
+/// Four perfect shuffles turn 16 × 16 bytes.
+void turn_strip(std::uint8_t* rows, std::size_t count, int first_byte, Line* lines) {
+  const hn::Full128<std::uint8_t> d;
+  for (std::size_t j = 0; j < count; j += strip) {
+    hn::Vec<decltype(d)> tiles[2][strip];
+#pragma GCC unroll 16
+    for (std::size_t k = 0; k < strip; ++k) {
+      tiles[0][k] = hn::LoadU(d, rows + k * count + j);
+      hn::StoreU(hn::Zero(d), d, rows + k * count + j);
+    }
+#pragma GCC unroll 4
+    for (int round = 0; round < 4; ++round) {
+      const auto* from = tiles[round % 2];
+#pragma GCC unroll 8
+      for (std::ptrdiff_t k = 0; k < strip / 2; ++k) {
+        tiles[1 - round % 2][2 * k] = hn::InterleaveLower(d, from[k], from[k + strip / 2]);
+        tiles[1 - round % 2][2 * k + 1] = hn::InterleaveUpper(d, from[k], from[k + strip / 2]);
+      }
+    }
+#pragma GCC unroll 16
+    for (std::size_t k = 0; k < strip; ++k) hn::Store(tiles[0][k], d, lines[j + k].bytes.data() + first_byte);
   }
 }
 
@@ -132,7 +159,7 @@ void scan_columns(const Panel& panel, Vertex first, Vertex last, Tally& tally) {
     HWY_ALIGN float votes[lanes];
     for (int r = 0; r < lanes; r += width) hn::Store(hn::Zero(d), d, votes + r);
     for (std::size_t kind = 0; kind < panel.graphs.size(); ++kind) {
-      add_lines(panel.lines.data() + kind * panel.columns.size(), panel.graphs[kind].neighbours(v),
+      add_lines(panel.lines.data() + kind * panel.height, panel.graphs[kind].neighbours(v),
                 votes);
     }
     const auto exceptions = exception;
@@ -180,6 +207,9 @@ HWY_AFTER_NAMESPACE();
 namespace corrmatch::stream {
 
 HWY_EXPORT(scan_columns);
+HWY_EXPORT(turn_strip);
+
+void turn_into_lines(std::uint8_t* rows, std::size_t count, int first_byte, Line* lines) { HWY_DYNAMIC_DISPATCH(turn_strip)(rows, count, first_byte, lines); }
 
 void scan(const Panel& panel, Vertex first, Vertex last, Tally& tally) {
   HWY_DYNAMIC_DISPATCH(scan_columns)(panel, first, last, tally);

@@ -24,7 +24,7 @@ struct alignas(lanes) Line {
   std::array<std::uint8_t, lanes> bytes;
 
   /// Even and odd bytes are summed apart.
-  std::uint8_t& operator[](int lane) { return bytes[lane % (lanes / 2) * 2 + lane / (lanes / 2)]; }
+  static int lane_of(int byte) { return byte / 2 + byte % 2 * (lanes / 2); }
 };
 
 /// What applies to one pair alone: its votes are multiplied by `keep`, and `add` is added.
@@ -62,7 +62,8 @@ struct Panel {
   float feature_unit = 0;
 
   std::span<const Adjacency> graphs;  ///< One for each kind of edge, or none without votes.
-  std::vector<Line> lines;            ///< By kind of edge, then by vertex.
+  std::size_t height = 0;  ///< The lines of one kind.
+ std::vector<Line> lines;            ///< By kind of edge, then by vertex.
   float vote_unit = 0;
 
   std::span<const Column> columns;
@@ -95,6 +96,10 @@ struct Tally {
 };
 
 inline constexpr float sum_unit = 256;
+
+/// Moves a strip of rows of `count` bytes, a multiple of `strip`, into the lines from `first_byte` on.
+/// It leaves the rows zero.
+void turn_into_lines(std::uint8_t* rows, std::size_t count, int first_byte, Line* lines);
 
 /// Adds the columns from `first`, which begins a group, to `last` to the tally.
 void scan(const Panel& panel, Vertex first, Vertex last, Tally& tally);

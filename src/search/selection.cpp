@@ -4,10 +4,10 @@
 
 #include <algorithm>
 
+#include "engines/mesh/likeness.hpp"
 #include "model/channels.hpp"
 #include "model/residual.hpp"
 #include "search/sequences.hpp"
-#include "engines/mesh/likeness.hpp"
 
 namespace corrmatch::search {
 namespace {
@@ -64,8 +64,8 @@ std::vector<Row> table(const Problem& problem, const Settings& settings) {
     // name      algorithm       able      suits                           slowest   seconds least   most
     {"exact",    exact,          true,     twins,                          any,      0,   1,         1},
     {"exchange", exchange,       s3,       true,                           any,      10,  2,         6},
-    {"mesh",     mesh,           true,     geometry,                       any,      4,   1 + leads, 4},
-    {"mesh",     mesh,           true,     piece,                          4 * slow, 0,   1 + leads, 2},
+    {"mesh",     algorithms::mesh, true,     geometry,                       any,      4,   1 + leads, 4},
+    {"mesh",     algorithms::mesh, true,     piece,                          4 * slow, 0,   1 + leads, 2},
     {"grow",     sprout,         trees,    large && profile.random,        any,      2,   1,         2000},
     {"grow",     deep_sprout,    features, large,                          4 * slow, 0,   1,         1},
     {"grow",     hubs,           cores,    clustered,                      any,      0,   4 + leads, 5},

@@ -23,7 +23,7 @@ struct Marks {
 };
 
 /// The documented marks of an edge's two ends, the likeliest first.
-constexpr std::array<Marks, 14> marks{{
+constexpr std::array<Marks, 19> marks{{
     {"source src", "target dst dest destination tgt trg", Kind::ends},
     {"from", "to", Kind::ends},
     {"pre presynaptic presyn", "post postsynaptic postsyn", Kind::arc},
@@ -35,9 +35,14 @@ constexpr std::array<Marks, 14> marks{{
     {"origin", "destination dest", Kind::ends},
     {"citing", "cited", Kind::ends},
     {"start", "end", Kind::of_known},
-    {"head", "tail", Kind::of_known},
     {"1", "2", Kind::serial},
     {"a", "b", Kind::serial},
+    {"head", "tail", Kind::serial},
+    {"parent", "child", Kind::serial},
+    {"subject", "object", Kind::serial},
+    {"u", "v", Kind::serial},
+    {"i", "j", Kind::serial},
+    {"x", "y", Kind::of_known},
 }};
 
 /// What is left of "source_node_id" or "protein1". Beside "source", any of them is as good as none.

@@ -86,8 +86,10 @@ std::vector<Row> listed_rows(const Naming& naming) {
     std::ranges::nth_element(keyed, keyed.begin() + static_cast<std::ptrdiff_t>(count));
     for (std::size_t i = 0; i < count; ++i) listed.push_back(keyed[i].second);
   };
-  const auto alone = std::ranges::stable_partition(all, [&](Row r) { return !naming.is_alone(r); });
-  const std::span<const Row> paired(all.begin(), alone.begin());
+  const auto middle =
+      std::stable_partition(all.begin(), all.end(), [&](Row r) { return !naming.is_alone(r); });
+  const std::span<const Row> paired(all.begin(), middle);
+  const std::span<const Row> alone(middle, all.end());
   const auto fewer_edges = [&](Row row) { return -naming.degree(row); };
   take_least(naming.mentioned, [](Row row) { return row; });
   take_least(paired, [&](Row row) { return naming.confidence[row]; });
@@ -97,7 +99,7 @@ std::vector<Row> listed_rows(const Naming& naming) {
     listed.push_back(paired[i * paired.size() / part]);
   }
   std::ranges::sort(listed);
-  listed.erase(std::ranges::unique(listed).begin(), listed.end());
+  listed.erase(std::unique(listed.begin(), listed.end()), listed.end());
   return listed;
 }
 
@@ -261,7 +263,9 @@ class Alternatives {
     if (judged_.empty()) {
       for (const ScoredPair& pair : nominate(u)) add(pair.b, nullptr);
     }
-    for (const ScoredPair& pair : std::ranges::equal_range(judged_, u, {}, &ScoredPair::a)) {
+    auto next = std::ranges::lower_bound(judged_, u, {}, &ScoredPair::a);
+    for (; next != judged_.end() && next->a == u; ++next) {
+      const ScoredPair& pair = *next;
       if (pair.b == partners_[u] || rounded(pair.score) == 0) continue;
       if (list.size() < most_alternatives) add(pair.b, rounded(pair.score));
     }

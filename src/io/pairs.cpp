@@ -118,7 +118,7 @@ Table open_pairs(const Text& text, const NameTable& a, const NameTable& b,
     const auto ends = Header(row).ends();
     if (!ends) continue;
     const bool has_vertex = a.find(row[0]) != no_vertex || b.find(row[1]) != no_vertex;
-    if (!has_vertex || !ends->serial || ends->stem.empty())
+    if (!has_vertex || !ends->serial || plain_name(row[ends->first]) == "a")
       return {row, Header(row), ends->first, ends->second};
   }
   row = start;

@@ -80,7 +80,8 @@ std::optional<char> mark_of_header(const Text& text, const std::vector<std::stri
     for (const char mark : marks) {
       const Header header(split(text, lines[i], mark));
       // Further down, "a,b" is likelier to be two names.
-      if (header.ends() && (i == 0 || !header.find("a"))) return mark;
+      const auto ends = header.ends();
+      if (ends && (i == 0 || !ends->serial || !ends->stem.empty())) return mark;
     }
   }
   return std::nullopt;

@@ -76,7 +76,8 @@ bool stem_recurs(const Ends& ends, const Rows& below) {
 }
 
 /// Cytoscape's table of edges has no columns for the ends, and names each edge "x (kind) y".
-std::optional<std::pair<std::size_t, std::size_t>> joint_columns(const Header& header, Rows below) {
+std::optional<std::pair<std::size_t, std::size_t>> joint_columns(const Header& header,
+                                                                 const Rows& below) {
   const auto name = header.find("name sharedname");
   const auto kind = header.find("interaction sharedinteraction");
   const auto is_joint = [&](const Rows& row) {
@@ -93,7 +94,8 @@ bool is_header(const Rows& row, const Rows& below) {
   const auto ends = find_ends(header.titles);
   if (!ends) return joint_columns(header, below).has_value();
   if (!ends->serial) return ends->known || is_title(row, below, ends->first);
-  if (header.find("confidence score similarity weight probability layer type")) return true;
+  if (header.find("confidence score similarity weight probability layer type relation predicate"))
+    return true;
   const auto is_end = [&](std::size_t i) { return i == ends->first || i == ends->second; };
   const auto over_numbers = [&](std::size_t i) { return is_word_over_numbers(row, below, i); };
   const auto titled = [&](std::size_t i) { return !is_end(i) && is_title(row, below, i); };

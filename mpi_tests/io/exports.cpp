@@ -167,11 +167,14 @@ TEST_CASE("Packed files") {
   }
   std::string flipped = squeezed("gzip", text);
   flipped[flipped.size() - 8] ^= 1;
+  std::string tar = pack("ustar", "gzip", {{"n", text}});
+  tar[tar.size() - 8] ^= 1;
   const std::string two =
       zip({{"a.csv", "1,2\n"}, {"b.sif", "x pp y\n"}, {"__MACOSX/._a.csv", "?"}});
   check({
       {"g", flipped, "g: the packed data is damaged or cut short: its checksum is wrong"},
       {"g", flipped + squeezed("gzip", text), "g: the packed data is damaged"},
+      {"g", tar, "g: the packed data is damaged"},
       {"g.sif.xz", squeezed("xz", "x pp y\n"), "x-y"},
       {"g", two, "g: the archive holds 2 files: 1 'a.csv', 2 'b.sif'. Choose"},
       {"g", two, "x-y", {.graph = 2}},

@@ -79,34 +79,14 @@ bool is_aside(const std::filesystem::path& member) {
          name.starts_with("license") || name.starts_with("licence");
 }
 
-}  // namespace
-
-std::string read_packed(const std::filesystem::path& path) {
-  const std::string name = display_name(path);
-  const auto fail = [&] {
-    throw InputError(name, "cannot read: " + std::generic_category().message(errno));
-  };
-  const std::unique_ptr<FILE, int (*)(FILE*)> file(
-      path == "-" ? fdopen(dup(STDIN_FILENO), "rb") : std::fopen(path.c_str(), "rb"), std::fclose);
-  if (!file) fail();
-  std::error_code unsized;
-  const std::size_t size = std::filesystem::file_size(path, unsized);
-  return read_all(name, unsized ? 0 : size, 0, [&](char* buffer, std::size_t room) {
-    const std::size_t got = std::fread(buffer, 1, room, file.get());
-    if (std::ferror(file.get()) != 0) fail();
-    return got;
-  });
-}
-
-std::vector<Member> unpack(const std::string& file, std::string bytes) {
+/// At least one.
+std::vector<Member> read_members(const std::string& file, std::string bytes,
+                                 std::initializer_list<int (*)(archive*)> supports) {
   const std::unique_ptr<archive, int (*)(archive*)> owner(archive_read_new(), archive_read_free);
   archive* const reader = owner.get();
-  for (const auto support : {archive_read_support_filter_gzip, archive_read_support_filter_bzip2,
-                             archive_read_support_filter_xz, archive_read_support_filter_zstd,
-                             archive_read_support_format_zip, archive_read_support_format_tar,
-                             archive_read_support_format_empty, archive_read_support_format_raw}) {
-    support(reader);
-  }
+  for (const auto support : supports) support(reader);
+  archive_read_support_format_empty(reader);
+  archive_read_support_format_raw(reader);
   const auto require = [&](bool holds, const char* otherwise = "its end is missing") {
     if (holds) return;
     const char* cause = archive_error_string(reader);
@@ -156,6 +136,35 @@ std::vector<Member> unpack(const std::string& file, std::string bytes) {
   }
   if (members.empty()) members.push_back({file, ""});
   return members;
+}
+
+}  // namespace
+
+std::string read_packed(const std::filesystem::path& path) {
+  const std::string name = display_name(path);
+  const auto fail = [&] {
+    throw InputError(name, "cannot read: " + std::generic_category().message(errno));
+  };
+  const std::unique_ptr<FILE, int (*)(FILE*)> file(
+      path == "-" ? fdopen(dup(STDIN_FILENO), "rb") : std::fopen(path.c_str(), "rb"), std::fclose);
+  if (!file) fail();
+  std::error_code unsized;
+  const std::size_t size = std::filesystem::file_size(path, unsized);
+  return read_all(name, unsized ? 0 : size, 0, [&](char* buffer, std::size_t room) {
+    const std::size_t got = std::fread(buffer, 1, room, file.get());
+    if (std::ferror(file.get()) != 0) fail();
+    return got;
+  });
+}
+
+std::vector<Member> unpack(const std::string& file, std::string bytes) {
+  // In two steps, so that a tar archive's compression is checked as any other is.
+  std::vector<Member> plain =
+      read_members(file, std::move(bytes),
+                   {archive_read_support_filter_gzip, archive_read_support_filter_bzip2,
+                    archive_read_support_filter_xz, archive_read_support_filter_zstd});
+  return read_members(file, std::move(plain.front().bytes),
+                      {archive_read_support_format_zip, archive_read_support_format_tar});
 }
 
 Member choose_member(const std::string& file, std::vector<Member> members,

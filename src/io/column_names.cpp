@@ -23,7 +23,7 @@ struct Marks {
 };
 
 /// The documented marks of an edge's two ends, the likeliest first.
-constexpr std::array<Marks, 19> marks{{
+constexpr std::array<Marks, 19> end_marks{{
     {"source src", "target dst dest destination tgt trg", Kind::ends},
     {"from", "to", Kind::ends},
     {"pre presynaptic presyn", "post postsynaptic postsyn", Kind::arc},
@@ -166,7 +166,7 @@ std::optional<Ends> find_ends(std::span<const std::string> titles) {
   std::optional<Ends> best;
   int best_rank = unknown_rank + 2;
   bool tied = false;
-  for (const auto& [first_marks, second_marks, kind] : marks) {
+  for (const auto& [first_marks, second_marks, kind] : end_marks) {
     std::map<std::string, std::size_t> seconds;
     for (std::size_t column = 0; column < columns.size(); ++column) {
       for (const Words& stem : stems_of(columns[column], second_marks)) {

@@ -11,7 +11,7 @@ namespace {
 
 /// Two ends, a weight and a time or a type are a plain list of edges.
 constexpr std::size_t widest_plain = 4;
-constexpr int rows_tried = 1000;
+constexpr int rows_compared = 1000;
 
 Rows first_edge(const Table& table) {
   Rows row = table.rows;
@@ -50,7 +50,7 @@ std::string label_in(std::string_view field) {
 template <class Test>
 std::string_view first_such(const Table& table, std::size_t column, const Test& test) {
   Rows row = table.rows;
-  for (int i = 0; i < rows_tried && row.next_data(); ++i) {
+  for (int i = 0; i < rows_compared && row.next_data(); ++i) {
     if (test(row[column])) return row[column];
   }
   return {};
@@ -95,7 +95,7 @@ bool share_names(const Table& table) {
   int rows = 0;
   bool counts_rows = true;
   std::optional<std::int64_t> before;
-  for (Rows row = table.rows; rows < rows_tried && row.next_data(); ++rows) {
+  for (Rows row = table.rows; rows < rows_compared && row.next_data(); ++rows) {
     first.insert(row[table.first]);
     second.insert(row[table.second]);
     const auto number = to_integer(row[table.first]);
@@ -106,7 +106,8 @@ bool share_names(const Table& table) {
   if (rows < 3) return true;
   if (counts_rows) return false;
   // A large sorted file may begin with the edges of a few vertices.
-  return std::ranges::any_of(second, in_first) || (rows == rows_tried && std::ssize(first) < rows);
+  return std::ranges::any_of(second, in_first) ||
+         (rows == rows_compared && std::ssize(first) < rows);
 }
 
 }  // namespace

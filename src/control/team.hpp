@@ -65,14 +65,14 @@ inline bool all(bool holds) {
 }
 
 /// Every member's plain values, end to end.
-template <class T>
-std::vector<T> pool(std::vector<T> mine) {
+template <class Vector>
+Vector pool(Vector mine) {
   if (link() == nullptr) return mine;
   auto parts = link()->gather(std::as_bytes(std::span(mine)));
   std::size_t bytes = 0;
   for (const auto& part : parts) bytes += part.size();
   mine.clear();
-  mine.resize(bytes / sizeof(T));
+  mine.resize(bytes / sizeof(typename Vector::value_type));
   std::byte* next = std::as_writable_bytes(std::span(mine)).data();
   for (const auto& part : parts) next = std::copy(part.begin(), part.end(), next);
   return mine;

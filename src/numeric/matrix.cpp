@@ -1,18 +1,16 @@
 #include "numeric/matrix.hpp"
 
-#include <sys/mman.h>
-
 #include <algorithm>
 #include <cstdlib>
 #include <new>
 
 #include "control/poll.hpp"
+#include "numeric/huge_pages.hpp"
 
 namespace corrmatch::numeric {
 namespace {
 
-constexpr std::size_t cache_line = 64;
-constexpr std::size_t huge_page = std::size_t{2} << 20;
+constexpr std::size_t least_huge = std::size_t{4} << 20;
 
 std::size_t round_up(std::size_t value, std::size_t unit) {
   return (value + unit - 1) / unit * unit;
@@ -24,12 +22,7 @@ std::ptrdiff_t padded(int columns) {
 }
 
 float* allocate(std::size_t count) {
-  const std::size_t bytes = std::max<std::size_t>(count, 1) * sizeof(float);
-  const std::size_t unit = bytes >= 2 * huge_page ? huge_page : cache_line;
-  void* memory = std::aligned_alloc(unit, round_up(bytes, unit));
-  if (memory == nullptr) throw std::bad_alloc();
-  if (unit == huge_page) madvise(memory, bytes, MADV_HUGEPAGE);
-  return static_cast<float*>(memory);
+  return static_cast<float*>(allocate_pages(count * sizeof(float), least_huge));
 }
 
 }  // namespace

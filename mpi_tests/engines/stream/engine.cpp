@@ -61,15 +61,19 @@ TEST_CASE("the scan computes its formula, for every row and column") {
   panel.features.resize(std::size_t{count} * lanes);
   panel.column_features = theirs.data();
   panel.feature_unit = 1e-4F;
+  std::vector<std::int16_t> fine(std::size_t{size} * fine_block);
+  panel.fine_count = fine_block;
+  panel.fine.resize(std::size_t{lanes} * fine_block);
+  panel.column_fine = fine.data();
   panel.graphs = graphs;
   panel.height = size;
- panel.lines.resize(std::size_t{2} * size);
+  panel.lines.resize(std::size_t{2} * size);
   panel.vote_unit = 1e-4F;
   panel.columns = columns;
   panel.exceptions = {{7, 3, 0.5F, 0}, {7, 40, 1, 2}};
   panel.most = 20;
   const auto real = [&] { return static_cast<float>(random.normal()); };
-  for (auto* values : {&theirs, &panel.features}) {
+  for (auto* values : {&theirs, &panel.features, &fine, &panel.fine}) {
     for (std::int16_t& value : *values) value = static_cast<std::int16_t>(50 * real());
   }
   for (Line& line : panel.lines)
@@ -98,11 +102,13 @@ TEST_CASE("the scan computes its formula, for every row and column") {
                      panel.mean_votes[r] * columns[v].degree;
       for (int k = 0; k < count; ++k)
         plain += 1e-4 * panel.features[panel.place(r, k)] * theirs[v * count + k];
+      for (int k = 0; k < fine_block; ++k)
+        plain += 1e-4 * panel.fine[r * fine_block + k] * fine[v * fine_block + k];
       error = std::max(error, std::abs(tally.hits[r][v].log_odds - plain));
       odds += std::exp(std::min(plain, 20.0));
     }
     CHECK(error < 1e-4);
-    CHECK(std::abs(tally.row_sums[r] / odds - 1) < 0.005);
+    CHECK(std::abs(tally.row_sums[r] / odds - 1) < 0.04);
   }
 }
 

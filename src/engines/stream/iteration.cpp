@@ -1,5 +1,6 @@
 #include "engines/stream/iteration.hpp"
 
+#include <boost/sort/spreadsort/integer_sort.hpp>
 #include <cmath>
 #include <limits>
 #include <numeric>
@@ -8,7 +9,6 @@
 #include "engines/stream/echo.hpp"
 #include "graph/rows.hpp"
 #include "numeric/steps.hpp"
-#include <boost/sort/spreadsort/integer_sort.hpp>
 
 namespace corrmatch::stream {
 namespace {
@@ -27,16 +27,19 @@ constexpr double share_decay = 0.93;
 /// A first guess: a message of m nats multiplies the votes for its pair by exp(`usual_echo` · m).
 constexpr double usual_echo = 1.5;
 
+/// The features of every pair: those of the trees of up to six vertices, and a few more.
+constexpr std::size_t coarse_count = 40;
 /// The value of 1 in the features of B, and in the weighted ones of A.
 constexpr float column_unit = 128;
 constexpr float row_unit = 1024;
 /// The columns that estimate a row's mean odds, and that are scanned between two prunings of its
 /// hits.
 constexpr Vertex stride = 1024;
-/// A pair is a hit from this many nats below the last lists, since the scaling is not yet known.
-constexpr float margin = 0.25F;
+/// A pair is a hit from this many nats below the last lists, since its scaling and fine features
+/// are not yet known.
+constexpr float margin = 0.4F;
 /// The likelihood ratio below which no pair is worth listing, in nats.
-constexpr float least_listed = 1;
+constexpr float least_listed = 1.3F;
 
 std::int16_t fixed(float value) { return static_cast<std::int16_t>(std::lrint(value)); }
 
@@ -98,6 +101,10 @@ double Iteration::message(int level) const {
              : vote_share * (vote(level) - baseline * vote(lists_.least_level));
 }
 
+std::size_t Iteration::fine_count() const {
+  return (weights_.size() - coarse_count + fine_block - 1) / fine_block * fine_block;
+}
+
 void Iteration::weigh_features(bool alone) {
   weights_.clear();
   for (const int size : features_.a->sizes()) {
@@ -105,11 +112,11 @@ void Iteration::weigh_features(bool alone) {
     const double share = alone || size == 1 ? 1 : feature_share * std::pow(share_decay, size - 2);
     weights_.push_back(static_cast<float>(share * correlation / (1 - correlation * correlation)));
   }
-  weights_.resize(weights_.size() / 2 * 2);
 
   const Vertex size = problem_.b.size();
   const std::size_t count = weights_.size();
-  column_features_.resize((size + column_group) * count);
+  column_features_.resize((size + column_group) * coarse_count);
+  column_fine_.resize(size * fine_count());
   columns_.resize(size);
   numeric::in_steps(0, size, stride, [&](std::int64_t first, std::int64_t last) {
     std::vector<float> features(count);
@@ -117,8 +124,12 @@ void Iteration::weigh_features(bool alone) {
       features_.b->describe(v, no_vertex, features);
       columns_[v] = {0, relative_degree(problem_.b.skeleton, v), 0};
       for (std::size_t k = 0; k < count; ++k) {
-        column_features_[v * count + k] = fixed(column_unit * features[k]);
-        columns_[v].offset -= weights_[k] * weights_[k] * features[k] * features[k] / 2;
+        const bool coarse = k < coarse_count;
+        (coarse ? column_features_[v * coarse_count + k]
+                : column_fine_[v * fine_count() + k - coarse_count]) =
+            fixed(column_unit * features[k]);
+        (coarse ? columns_[v].offset : columns_[v].fine_offset) -=
+            weights_[k] * weights_[k] * features[k] * features[k] / 2;
       }
     }
   });
@@ -206,26 +217,37 @@ void Iteration::add_exceptions(Vertex u, int lane, std::vector<Exception>& excep
 void Iteration::fill_lines(Vertex first, int rows, Panel& panel) const {
   panel.height = ((columns_.size() / lanes + 1) | 1) * lanes;  // An odd number of cache lines.
   panel.lines.resize(panel.graphs.size() * panel.height);
-  std::vector<std::uint8_t> sums(panel.graphs.empty() ? 0 : strip * panel.height);
+  auto& sums = panel.rows;
+  sums.resize(strip * panel.height);
   const ByLevel<std::uint8_t> sizes = messages_.sizes;
   for (std::size_t term = 0; term < panel.graphs.size(); ++term) {
     for (int byte = 0; byte < lanes; ++byte) {
       const int lane = Line::lane_of(byte);
-      const auto around = lane < rows ? problem_.objective.terms[term].a.neighbours(first + lane) : std::span<const Vertex>();
+      const auto around = lane < rows ? problem_.objective.terms[term].a.neighbours(first + lane)
+                                      : std::span<const Vertex>();
       std::uint8_t* row = sums.data() + byte % strip * panel.height;
       for (std::size_t i = 0; i < around.size(); ++i) {
         const auto later = lists_[around[std::min(i + 2, around.size() - 1)]];
-        for (std::size_t k = 0; k < later.size(); k += lanes / sizeof(Entry)) __builtin_prefetch(&later[k]);
-        for (const Entry entry : lists_[around[i]]) row[entry.column] = static_cast<std::uint8_t>(std::min(row[entry.column] + sizes[entry.level], 255));
+        for (std::size_t k = 0; k < later.size(); k += lanes / sizeof(Entry))
+          __builtin_prefetch(&later[k]);
+        for (const Entry entry : lists_[around[i]])
+          row[entry.column] =
+              static_cast<std::uint8_t>(std::min(row[entry.column] + sizes[entry.level], 255));
       }
-      if ((byte + 1) % strip == 0) turn_into_lines(sums.data(), panel.height, byte + 1 - strip, &panel.lines[term * panel.height]);
+      if ((byte + 1) % strip == 0)
+        turn_into_lines(sums.data(), panel.height, byte + 1 - strip,
+                        &panel.lines[term * panel.height]);
     }
   }
 }
 
 void Iteration::fill(Vertex first, int rows, Panel& panel) const {
   const std::size_t columns = columns_.size();
-  panel.feature_pairs = static_cast<int>(weights_.size() / 2);
+  panel.feature_pairs = coarse_count / 2;
+  panel.fine_count = static_cast<int>(fine_count());
+  panel.column_fine = column_fine_.data();
+  panel.fine.assign(fine_count() * lanes, 0);
+  panel.fine_offsets.fill(0);
   panel.column_features = column_features_.data();
   panel.feature_unit = 1 / (row_unit * column_unit);
   panel.graphs = std::span(graphs_).first(lists_.empty() ? 0 : graphs_.size());
@@ -233,7 +255,7 @@ void Iteration::fill(Vertex first, int rows, Panel& panel) const {
   panel.columns = columns_;
   panel.most =
       std::log(static_cast<float>(columns) / 4);  // A true pair is no part of its row's mean.
-  panel.features.assign(weights_.size() * lanes, 0);
+  panel.features.assign(coarse_count * lanes, 0);
   fill_lines(first, rows, panel);
   panel.exceptions.clear();
   panel.offsets.fill(-std::numeric_limits<float>::max());
@@ -244,14 +266,19 @@ void Iteration::fill(Vertex first, int rows, Panel& panel) const {
     panel.offsets[lane] = 0;
     for (std::size_t k = 0; k < features.size(); ++k) {
       const float weighted = weights_[k] * features[k];
-      panel.features[panel.place(lane, k)] = fixed(row_unit * weighted);
-      panel.offsets[lane] -= weighted * weighted / 2;
+      const bool coarse = k < coarse_count;
+      (coarse ? panel.features[panel.place(lane, k)]
+              : panel.fine[lane * fine_count() + k - coarse_count]) = fixed(row_unit * weighted);
+      (coarse ? panel.offsets : panel.fine_offsets)[lane] -= weighted * weighted / 2;
     }
     panel.degrees[lane] = relative_degree(problem_.a.skeleton, u);
     panel.mean_votes[lane] = lists_.empty() ? 0 : messages_.row_votes[u];
     add_exceptions(u, lane, panel.exceptions);
-    }
- boost::sort::spreadsort::integer_sort(panel.exceptions.begin(), panel.exceptions.end(), [](const Exception& exception, unsigned shift) { return exception.column >> shift; }, [](const Exception& x, const Exception& y) { return x.column < y.column; });
+  }
+  boost::sort::spreadsort::integer_sort(
+      panel.exceptions.begin(), panel.exceptions.end(),
+      [](const Exception& exception, unsigned shift) { return exception.column >> shift; },
+      [](const Exception& x, const Exception& y) { return x.column < y.column; });
 }
 
 /// Finds the hits of each row, and returns the logarithm of its mean odds.

@@ -39,11 +39,12 @@ class Iteration {
 
   double message(int level) const;
   void weigh_features(bool alone);
+  std::size_t fine_count() const;
   void read_lists();
   void measure_echo();
   void fill(Vertex first, int rows, Panel& panel) const;
   void fill_lines(Vertex first, int rows, Panel& panel) const;
- void add_exceptions(Vertex u, int lane, std::vector<Exception>& exceptions) const;
+  void add_exceptions(Vertex u, int lane, std::vector<Exception>& exceptions) const;
   Lanes sweep(Panel& panel, Tally& tally) const;
 
   const Problem& problem_;
@@ -55,6 +56,7 @@ class Iteration {
 
   std::vector<float> weights_;  ///< Of the features.
   std::vector<std::int16_t> column_features_;
+  std::vector<std::int16_t> column_fine_;
   std::vector<Column> columns_;
   Messages messages_;
   Lists lists_;

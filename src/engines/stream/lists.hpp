@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "corrmatch/graph.hpp"
+#include "numeric/huge_pages.hpp"
 
 namespace corrmatch::stream {
 
@@ -36,7 +37,7 @@ using ByLevel = std::array<T, Entry::levels>;
 
 struct Lists {
   std::vector<std::int64_t> offsets;  ///< Empty before the first step.
-  std::vector<Entry> entries;
+  std::vector<Entry, numeric::PageAllocator<Entry>> entries;
   int least_level = 0;
   ByLevel<std::int64_t> counts{};
 

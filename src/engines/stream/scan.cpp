@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <bit>
 #include <numbers>
+#include <numeric>
 #include <utility>
 
 #undef HWY_TARGET_INCLUDE
@@ -22,6 +23,9 @@ using Floats = hn::CappedTag<float, 16>;
 using Wide = hn::Rebind<std::int32_t, Floats>;
 constexpr std::ptrdiff_t width = hn::MaxLanes(Floats());
 
+constexpr std::size_t most_fetched = 256;
+constexpr float least_log_odds = -30;  // Subnormal odds would be slow.
+
 #if HWY_TARGET == HWY_SCALAR  // Its vectors cannot be split into narrower lanes.
 
 void multiply_features(const Panel& panel, const std::int16_t* columns, float* fields) {
@@ -35,12 +39,19 @@ void multiply_features(const Panel& panel, const std::int16_t* columns, float* f
   }
 }
 
+std::int32_t dot(const std::int16_t* x, const std::int16_t* y, int count) {
+  return std::inner_product(x, x + count, y, 0);
+}
+
 void add_lines(const Line* lines, std::span<const Vertex> rows, float* votes) {
   for (const Vertex y : rows) {
-    for (int byte = 0; byte < lanes; ++byte) votes[Line::lane_of(byte)] += lines[y].bytes[byte]; } }
+    for (int byte = 0; byte < lanes; ++byte) votes[Line::lane_of(byte)] += lines[y].bytes[byte];
+  }
+}
 
 void turn_strip(std::uint8_t* rows, std::size_t count, int first_byte, Line* lines) {
-  for (std::size_t i = 0; i < strip * count; ++i) lines[i % count].bytes[first_byte + i / count] = std::exchange(rows[i], 0);
+  for (std::size_t i = 0; i < strip * count; ++i)
+    lines[i % count].bytes[first_byte + i / count] = std::exchange(rows[i], 0);
 }
 
 #else
@@ -74,6 +85,17 @@ HWY_INLINE void multiply_features(const Panel& panel, const std::int16_t* column
   }
 }
 
+HWY_INLINE std::int32_t dot(const std::int16_t* x, const std::int16_t* y, int count) {
+  const hn::CappedTag<std::int16_t, fine_block> d;
+  const hn::RepartitionToWide<decltype(d)> wide;
+  auto sums = hn::Zero(wide);
+  auto others = hn::Zero(wide);
+  for (int k = 0; k < count; k += static_cast<int>(hn::Lanes(d)))
+    sums =
+        hn::ReorderWidenMulAccumulate(wide, hn::LoadU(d, x + k), hn::LoadU(d, y + k), sums, others);
+  return hn::GetLane(hn::SumOfLanes(wide, hn::RearrangeToOddPlusEven(sums, others)));
+}
+
 /// Four perfect shuffles turn 16 × 16 bytes.
 void turn_strip(std::uint8_t* rows, std::size_t count, int first_byte, Line* lines) {
   const hn::Full128<std::uint8_t> d;
@@ -94,7 +116,8 @@ void turn_strip(std::uint8_t* rows, std::size_t count, int first_byte, Line* lin
       }
     }
 #pragma GCC unroll 16
-    for (std::size_t k = 0; k < strip; ++k) hn::Store(tiles[0][k], d, lines[j + k].bytes.data() + first_byte);
+    for (std::size_t k = 0; k < strip; ++k)
+      hn::Store(tiles[0][k], d, lines[j + k].bytes.data() + first_byte);
   }
 }
 
@@ -133,22 +156,23 @@ HWY_INLINE void add_lines(const Line* lines, std::span<const Vertex> rows, float
 
 #endif
 
-/// Within 0.3%, for |x| up to 80. The bits of a float are nearly its logarithm, and a parabola
-/// mends the rest.
-HWY_INLINE hn::Vec<Floats> rough_exp(hn::Vec<Floats> x) {
-  const Floats d;
+/// Within 3%, for |x| up to 80: the bits of a float are nearly its logarithm (Schraudolph, 1999).
+template <class D>
+HWY_INLINE hn::Vec<D> rough_exp(D d, hn::Vec<D> x) {
   constexpr float one = 1 << 23;
   const auto power =
-      hn::MulAdd(x, hn::Set(d, std::numbers::log2e_v<float> * one), hn::Set(d, 127 * one));
-  const auto part =
-      hn::ConvertTo(d, hn::And(hn::NearestInt(power), hn::Set(Wide(), (1 << 23) - 1)));
-  const auto bulge = hn::Mul(part, hn::Sub(hn::Set(d, one), part));
-  return hn::BitCast(d, hn::NearestInt(hn::NegMulAdd(bulge, hn::Set(d, 0.3398F / one), power)));
+      hn::MulAdd(x, hn::Set(d, std::numbers::log2e_v<float> * one), hn::Set(d, 126.95F * one));
+  return hn::BitCast(d, hn::NearestInt(power));
+}
+
+HWY_INLINE float odds_of(float log_odds, float most) {
+  const hn::CappedTag<float, 1> one;
+  return hn::GetLane(rough_exp(one, hn::Set(one, std::clamp(log_odds, least_log_odds, most))));
 }
 
 void scan_columns(const Panel& panel, Vertex first, Vertex last, Tally& tally) {
   const Floats d;
-  constexpr float least = -30;  // Subnormal odds would be slow.
+
   auto exception = std::ranges::lower_bound(panel.exceptions, first, {}, &Exception::column);
   HWY_ALIGN float fields[column_group * lanes];
   for (Vertex v = first; v < last; ++v) {
@@ -159,27 +183,35 @@ void scan_columns(const Panel& panel, Vertex first, Vertex last, Tally& tally) {
     HWY_ALIGN float votes[lanes];
     for (int r = 0; r < lanes; r += width) hn::Store(hn::Zero(d), d, votes + r);
     for (std::size_t kind = 0; kind < panel.graphs.size(); ++kind) {
-      add_lines(panel.lines.data() + kind * panel.height, panel.graphs[kind].neighbours(v),
-                votes);
+      add_lines(panel.lines.data() + kind * panel.height, panel.graphs[kind].neighbours(v), votes);
     }
     const auto exceptions = exception;
+    std::uint64_t hits = 0;
     for (; exception != panel.exceptions.end() && exception->column == v; ++exception) {
       if (!tally.readings.empty())
         tally.readings[exception - panel.exceptions.begin()].votes =
             panel.vote_unit * votes[exception->lane];
+      hits |= std::uint64_t{1} << exception->lane;
       votes[exception->lane] *= exception->keep;
       field[exception->lane] += exception->add / panel.feature_unit;
     }
     const Column column = panel.columns[v];
+    // The next column's lines are fetched meanwhile.
+    const auto wanted = panel.graphs.empty() || v + 1 == last ? std::span<const Vertex>()
+                                                              : panel.graphs[0].neighbours(v + 1);
+    const std::size_t batch = std::min(wanted.size(), most_fetched) / (lanes / width);
     auto total = hn::Zero(d);
-    std::uint64_t hits = 0;
+
     for (int r = 0; r < lanes; r += width) {
+      for (const Vertex y : wanted.subspan(r / width * batch, batch))
+        __builtin_prefetch(&panel.lines[y], 0, 2);
       auto x = hn::Add(hn::LoadU(d, panel.offsets.data() + r), hn::Set(d, column.offset));
       x = hn::MulAdd(hn::Load(d, field + r), hn::Set(d, panel.feature_unit), x);
       x = hn::MulAdd(hn::Load(d, votes + r), hn::Set(d, panel.vote_unit), x);
       x = hn::NegMulAdd(hn::LoadU(d, panel.degrees.data() + r), hn::Set(d, column.mean_votes), x);
       x = hn::NegMulAdd(hn::LoadU(d, panel.mean_votes.data() + r), hn::Set(d, column.degree), x);
-      const auto odds = rough_exp(hn::Min(hn::Max(x, hn::Set(d, least)), hn::Set(d, panel.most)));
+      const auto odds =
+          rough_exp(d, hn::Min(hn::Max(x, hn::Set(d, least_log_odds)), hn::Set(d, panel.most)));
       total = hn::Add(total, odds);
       hn::StoreU(hn::Add(odds, hn::LoadU(d, tally.row_sums.data() + r)), d,
                  tally.row_sums.data() + r);
@@ -188,15 +220,23 @@ void scan_columns(const Panel& panel, Vertex first, Vertex last, Tally& tally) {
       hn::StoreMaskBits(d, hn::Gt(x, hn::LoadU(d, tally.bars.data() + r)), bits);
       hits |= (bits[0] | std::uint64_t{bits[1]} << 8) << r;
     }
+    float sum = hn::GetLane(hn::SumOfLanes(d, total));
+    const std::int16_t* fine = panel.column_fine + std::ptrdiff_t{panel.fine_count} * v;
     for (; hits != 0; hits &= hits - 1) {
-      const int lane = std::countr_zero(hits);
-      tally.hits[lane].push_back({v, field[lane]});
+      const std::ptrdiff_t lane = std::countr_zero(hits);
+      const auto product = static_cast<float>(
+          dot(panel.fine.data() + lane * panel.fine_count, fine, panel.fine_count));
+      const float rough = field[lane];
+      field[lane] += panel.feature_unit * product + panel.fine_offsets[lane] + column.fine_offset;
+      const float more = odds_of(field[lane], panel.most) - odds_of(rough, panel.most);
+      sum += more;
+      tally.row_sums[lane] += more;
+      if (field[lane] > tally.bars[lane]) tally.hits[lane].push_back({v, field[lane]});
     }
     for (auto read = exceptions; read != exception && !tally.readings.empty(); ++read)
       tally.readings[read - panel.exceptions.begin()].log_odds = field[read->lane];
     if (!tally.column_sums.empty())
-      tally.column_sums[v] +=
-          static_cast<std::int64_t>(sum_unit * hn::GetLane(hn::SumOfLanes(d, total)));
+      tally.column_sums[v] += static_cast<std::int64_t>(sum_unit * sum);
   }
 }
 
@@ -209,7 +249,9 @@ namespace corrmatch::stream {
 HWY_EXPORT(scan_columns);
 HWY_EXPORT(turn_strip);
 
-void turn_into_lines(std::uint8_t* rows, std::size_t count, int first_byte, Line* lines) { HWY_DYNAMIC_DISPATCH(turn_strip)(rows, count, first_byte, lines); }
+void turn_into_lines(std::uint8_t* rows, std::size_t count, int first_byte, Line* lines) {
+  HWY_DYNAMIC_DISPATCH(turn_strip)(rows, count, first_byte, lines);
+}
 
 void scan(const Panel& panel, Vertex first, Vertex last, Tally& tally) {
   HWY_DYNAMIC_DISPATCH(scan_columns)(panel, first, last, tally);

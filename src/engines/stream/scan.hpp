@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "corrmatch/graph.hpp"
+#include "numeric/huge_pages.hpp"
 
 namespace corrmatch::stream {
 
@@ -16,6 +17,8 @@ inline constexpr int lanes = 64;
 /// Features are multiplied for so many lanes and columns at once.
 inline constexpr int strip = 16;
 inline constexpr int column_group = 4;
+
+inline constexpr int fine_block = 16;
 
 using Lanes = std::array<float, lanes>;
 
@@ -47,6 +50,7 @@ struct Column {
   float offset;
   float degree;      ///< Over the mean degree.
   float mean_votes;  ///< Over the rows.
+  float fine_offset = 0;
 };
 
 /// The log odds of lane r and column v are
@@ -55,15 +59,25 @@ struct Column {
 ///     lines[y][r]
 ///     + offsets[r] + columns[v].offset − degrees[r] · columns[v].mean_votes − mean_votes[r] ·
 ///     columns[v].degree.
+///
+/// Most features are those of large trees, and matter only to pairs that are likely anyway. So the
+/// product of the `fine` ones, and the two fine offsets, are added only to exceptions and to pairs
+/// above their bars.
 struct Panel {
   int feature_pairs = 0;
   std::vector<std::int16_t> features;             ///< In the order of `place`.
   const std::int16_t* column_features = nullptr;  ///< By column, in whole groups.
   float feature_unit = 0;
 
+  int fine_count = 0;              ///< A multiple of `fine_block`.
+  std::vector<std::int16_t> fine;  ///< By lane.
+  const std::int16_t* column_fine = nullptr;
+  Lanes fine_offsets{};
+
   std::span<const Adjacency> graphs;  ///< One for each kind of edge, or none without votes.
-  std::size_t height = 0;  ///< The lines of one kind.
- std::vector<Line> lines;            ///< By kind of edge, then by vertex.
+  std::size_t height = 0;             ///< The lines of one kind.
+  std::vector<Line, numeric::PageAllocator<Line>> lines;  ///< By kind of edge, then by vertex.
+  std::vector<std::uint8_t, numeric::PageAllocator<std::uint8_t>> rows;  ///< Room for making them.
   float vote_unit = 0;
 
   std::span<const Column> columns;
@@ -90,15 +104,15 @@ struct Tally {
   Lanes bars{};  ///< Log odds above these are hits.
   std::array<std::vector<Hit>, lanes> hits;
   std::vector<Reading> readings;  ///< One for each exception, if it is not empty.
-  Lanes row_sums{};               ///< Of the odds.
+  Lanes row_sums{};               ///< Of the odds, within 3%.
   std::vector<std::int64_t>
       column_sums;  ///< The same in units of 1 / `sum_unit`, if it is not empty.
 };
 
 inline constexpr float sum_unit = 256;
 
-/// Moves a strip of rows of `count` bytes, a multiple of `strip`, into the lines from `first_byte` on.
-/// It leaves the rows zero.
+/// Moves a strip of rows of `count` bytes, a multiple of `strip`, into the lines from `first_byte`
+/// on. It leaves the rows zero.
 void turn_into_lines(std::uint8_t* rows, std::size_t count, int first_byte, Line* lines);
 
 /// Adds the columns from `first`, which begins a group, to `last` to the tally.

@@ -6,6 +6,7 @@
 #include "support/catch.hpp"
 #include "support/engines.hpp"
 #include "support/inputs.hpp"
+#include "model/closure.hpp"
 
 using namespace corrmatch;
 using namespace corrmatch::test;
@@ -123,4 +124,16 @@ TEST_CASE("the weights' power is a setting") {
   };
   CHECK(ratio(0.5) == Approx(7).epsilon(0.01));
   CHECK(ratio(1) == Approx(49).epsilon(0.01));
+}
+
+TEST_CASE("sampling finds no squares in a graph that has none") {
+  // Two levels of a tree, with more children than are sampled.
+  corrmatch::EdgeList tree{.vertices = 1 + 70 + 70 * 70};
+  for (corrmatch::Vertex u = 1; u < tree.vertices; ++u) tree.edges.push_back({u, (u - 1) / 70});
+  const corrmatch::Adjacency graph = corrmatch::make_graph(tree).skeleton;
+  corrmatch::Closure closure(graph);
+  for (corrmatch::Vertex u = 1; u <= 70; ++u) {
+    closure.turn_to(u);
+    CHECK(closure.by_square(0) == 0);
+  }
 }

@@ -30,7 +30,7 @@ class Closure {
     for (std::size_t i = 0; i < row.size();
          i += thinning_ * (row.size() - 1) / sampled_corners + 1) {
       if (row[i] == u_) continue;
-      squares += std::max(common_neighbours(row[i]) - 1, 0.0F);
+      squares += common_neighbours(row[i], x);
       ++tested;
     }
     return squares / std::max(tested, 1) / graph_.degree(u_);
@@ -44,12 +44,13 @@ class Closure {
 
   float product(Vertex x) const { return static_cast<float>(graph_.degree(u_)) * graph_.degree(x); }
 
-  float common_neighbours(Vertex x) const {
+  /// Of u and x, other than `but`.
+ float common_neighbours(Vertex x, Vertex but = no_vertex) const {
     const auto row = graph_.neighbours(x);
     const std::size_t stride = thinning_ * (row.size() - 1) / sampled_neighbours + 1;
     int tested = 0;
     int found = 0;
-    for (std::size_t i = 0; i < row.size(); i += stride, ++tested) found += marks_[row[i]] == u_;
+    for (std::size_t i = 0; i < row.size(); i += stride, ++tested) found += marks_[row[i]] == u_ && row[i] != but;
     return static_cast<float>(found * row.size()) / tested;
   }
 

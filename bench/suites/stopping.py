@@ -1,12 +1,25 @@
 """How soon a run ends after its time limit or a signal, and whether it continues."""
 
+import importlib
+import json
 import random
 import signal
 import subprocess
 import time
 from pathlib import Path
 
-from harness import PROGRAM, SHARED, execute, family_pair, fields, random_pair, row, scratch, seeds
+from harness import (
+    PROGRAM,
+    SHARED,
+    execute,
+    family_pair,
+    fields,
+    match,
+    random_pair,
+    row,
+    scratch,
+    seeds,
+)
 
 SEED = seeds(1)[0]
 
@@ -17,7 +30,7 @@ def inputs() -> dict[str, Path]:
         "power law, 10⁵": family_pair("power-law", 10**5, 0.9, SEED),
         "dense weights, 2,000": family_pair("gaussian", 2000, 0.9, SEED),
         "random, 10⁶": random_pair(10**6, 10, 0.9, SEED),
-        "random, 20,000, too noisy": random_pair(20_000, 30, 0.7, SEED),
+        "random, 20,000, too noisy": random_pair(20_000, 30, 0.5, SEED),
     }
 
 
@@ -60,4 +73,19 @@ def relaunched() -> None:
         row(launch, [x[:2] for x in found] == [x[:2] for x in expected], found == expected)
 
 
-BENCHMARKS = [on_time, relaunched] if SHARED.exists() else []
+def growth() -> None:
+    """Default runs of every kind at one size, and with ten times the edges."""
+    families = importlib.import_module("families")
+    dense = {"dense-geometric", "blocks", "bipartite", *families.WEIGHTS}
+    row("kind", "vertices", "planned s", "s to the best", "judging", "in all", "verdict")
+    for kind in [*families.KINDS, *families.WEIGHTS]:
+        for n in (400, 1265) if kind in dense else (10_000, 100_000):
+            pair = family_pair(kind, n, 0.9, SEED)
+            plan = execute([PROGRAM, "plan", pair / "a.edges", pair / "b.edges", "--json"]).output
+            run = match(pair)
+            parts = (run.report["seconds_to_best"], run.report["seconds_judging"], run.seconds)
+            figures = (f"{seconds:.1f}" for seconds in (json.loads(plan)["seconds"], *parts))
+            row(kind, n, *figures, run.report["verdict"])
+
+
+BENCHMARKS = [on_time, relaunched, growth] if SHARED.exists() else []

@@ -6,7 +6,6 @@ from math import ceil, log2
 from shutil import rmtree
 
 from harness import PROGRAM, SHARED, execute, match, random_pair, row, seeds
-
 from suites.cluster import BYTES_A_SECOND, LATENCY
 from suites.grow import match_with_memory
 
@@ -58,12 +57,15 @@ def beside_sketch() -> None:
     """The third step, which has votes and an echo. The sketch's first two compile its kernels."""
     if not SHARED.exists():
         return
-    n, script = 20_000, (
-        "import sys, time; sys.path.append(sys.argv[1]); from stream import *\n"
-        "n = int(sys.argv[2]); *graphs, _ = sparse_pair(n, 100, 0.68, 0)\n"
-        "A, B = (scipy.sparse.csr_matrix((np.ones(len(t), f32), t, o), (n, n)) for o, t in graphs)\n"
-        "run = steps(A, B, 0.68, 256); next(run); next(run)\n"
-        "start = time.time(); next(run); print(time.time() - start)"
+    n, script = (
+        20_000,
+        (
+            "import sys, time; sys.path.append(sys.argv[1]); from stream import *\n"
+            "n = int(sys.argv[2]); *graphs, _ = sparse_pair(n, 100, 0.68, 0)\n"
+            "matrix = lambda o, t: scipy.sparse.csr_matrix((np.ones(len(t), f32), t, o), (n, n))\n"
+            "run = steps(*(matrix(*g) for g in graphs), 0.68, 256); next(run); next(run)\n"
+            "start = time.time(); next(run); print(time.time() - start)"
+        ),
     )
     row("n", "threads", "ours, s", "the sketch, s", "ratio")
     theirs = float(execute([sys.executable, "-B", "-c", script, SHARED / "sketches", n], 2).output)

@@ -10,6 +10,7 @@
 #include "graph/random.hpp"
 #include "model/closure.hpp"
 #include "model/labels.hpp"
+#include "numeric/steps.hpp"
 
 namespace corrmatch::judge {
 namespace {
@@ -61,22 +62,32 @@ void expect_edges(const Adjacency& graph, const Shape& shape, EdgeTraits& traits
   const auto usual = static_cast<float>(shape.density);
   traits.expectedness.resize(graph.arcs());
   traits.clustering.resize(graph.size());
-  Closure closure(graph);
-  for (Vertex u = 0; u < graph.size(); ++u) {
-    poll_at(u);
+  constexpr std::int64_t step = 1024;
+  std::vector<Closure> closures(graph.size() > step ? omp_get_max_threads() : 1, Closure(graph));
+  const auto for_each_vertex = [&](const auto& visit) {
+    numeric::in_steps(0, graph.size(), step, [&](std::int64_t first, std::int64_t last) {
+      Closure& closure = closures[omp_get_thread_num() % closures.size()];
+      for (auto u = static_cast<Vertex>(first); u < last; ++u) visit(u, closure);
+    });
+  };
+  for_each_vertex([&](Vertex u, Closure& closure) {
     closure.turn_to(u);
     for (auto arc = graph.offsets[u]; arc < graph.offsets[u + 1]; ++arc) {
       const Vertex x = graph.targets[arc];
       if (std::pair(graph.degree(x), x) > std::pair(graph.degree(u), u)) continue;
-      const float by_degree = closure.by_degree(x);
       const float chance =
-          std::max(by_degree, squares ? closure.by_square(x) : closure.by_triangle(x));
+          std::max(closure.by_degree(x), squares ? closure.by_square(x) : closure.by_triangle(x));
       traits.expectedness[arc] = traits.expectedness[graph.find(x, u)] = std::log(chance / usual);
-      const float by_cluster = std::log(chance / by_degree);
-      traits.clustering[u] += by_cluster / graph.degree(u);
-      traits.clustering[x] += by_cluster / graph.degree(x);
     }
-  }
+  });
+  for_each_vertex([&](Vertex u, Closure& closure) {
+    closure.turn_to(u);
+    for (auto arc = graph.offsets[u]; arc < graph.offsets[u + 1]; ++arc) {
+      const float by_cluster =
+          traits.expectedness[arc] - std::log(closure.by_degree(graph.targets[arc]) / usual);
+      traits.clustering[u] += by_cluster / static_cast<float>(graph.degree(u));
+    }
+  });
 }
 
 /// The divergence of the degrees from the binomial law, less a nat for each degree that occurs.

@@ -22,7 +22,7 @@ void in_steps(std::int64_t first, std::int64_t last, std::int64_t step, const Wo
   for (; first < last; first += stretch) {
     poll();
     const std::int64_t end = std::min(first + stretch, last);
-#pragma omp parallel for schedule(dynamic)
+#pragma omp parallel for schedule(dynamic) if (end - first > step)
     for (std::int64_t begin = first; begin < end; begin += step) {
       try {
         work(begin, std::min(begin + step, end));

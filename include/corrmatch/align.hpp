@@ -46,6 +46,8 @@ struct Alignment {
   Verdict verdict = Verdict::no_match;  ///< `matched` if every graph is, `no_match` if none fits.
   Ending ending = Ending::exhausted;
   std::int64_t resumed_matches = 0;  ///< That the store already had.
+  std::string
+      store_error;  ///< Why the naming could not be stored, if so. The last checkpoint stays.
   double seconds = 0;
   std::vector<std::string> notes;
 };
@@ -57,6 +59,8 @@ struct AlignOptions {
   std::function<void(const Progress&)> progress{};
   /// Polled on every rank. When it is true on any, the alignment ends with what it has.
   std::function<bool()> cancelled{};
+  /// What the store's summary calls the graphs. By default "graph 1" and so on.
+  std::vector<std::string> labels{};
 };
 
 /// Names the vertices of two or more graphs consistently. `time_limit` holds for the whole, and

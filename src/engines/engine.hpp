@@ -82,8 +82,8 @@ std::unique_ptr<Engine> create_engine(const Problem& problem, const Settings& se
 }
 
 namespace algorithms {
-extern const Algorithm anneal, deep_sprout, dense, dense_channels, exact, exchange, mesh, hubs,
-    sets, sparse, sprout, stream;
+extern const Algorithm anneal, deep_sprout, dense, dense_channels, exact, exchange, mesh, guided,
+    hubs, sets, sparse, sprout, stream;
 }
 
 }  // namespace corrmatch

@@ -5,6 +5,7 @@
 #include <utf8.h>
 
 #include <cmath>
+#include <map>
 #include <optional>
 
 #include "corrmatch/attributes.hpp"
@@ -209,6 +210,55 @@ void write_aligned(const std::filesystem::path& path, Graph a, Graph b,
       out.text("edge_in", "b");
       if (b.weighted) out.number("weight_b", weight);
     });
+    out.finish();
+  });
+}
+
+void write_aligned(const std::filesystem::path& path, std::span<const Graph> graphs,
+                   std::span<const std::string> labels, std::span<const Identity> rows) {
+  const bool directed = std::ranges::all_of(graphs, &Graph::directed);
+  std::vector<Key> keys{{"node", "label", "string"},
+                        {"node", "confidence", "double"},
+                        {"all", "graphs", "long"},
+                        {"edge", "layer", "string"}};
+  std::vector<OwnKeys> attributes;
+  // By ends and layer: each graph that has the edge, and its weight there.
+  std::map<std::tuple<std::size_t, std::size_t, std::string>, std::map<std::size_t, float>> edges;
+  for (std::size_t g = 0; g < graphs.size(); ++g) {
+    keys.push_back({"node", "name_" + labels[g], "string", fmt::format("name{}", g)});
+    keys.push_back({"edge", "weight_" + labels[g], "double", fmt::format("weight{}", g)});
+    attributes.emplace_back(graphs[g], '_' + labels[g], keys);
+    std::vector<std::size_t> row_of(graphs[g].size());
+    for (std::size_t row = 0; row < rows.size(); ++row) {
+      if (rows[row].vertices[g] != no_vertex) row_of[rows[row].vertices[g]] = row;
+    }
+    for_each_edge(graphs[g], [&](const Layer& layer, Vertex u, Vertex v, float weight) {
+      if (!directed && row_of[v] < row_of[u]) std::swap(u, v);
+      edges[{row_of[u], row_of[v], layer.name}][g] += weight;
+    });
+  }
+  write_pieces(path, [&](const TextSink& sink) {
+    Writer out(sink, keys, directed);
+    for (std::int64_t row = 0; row < std::ssize(rows); ++row) {
+      out.node(row);
+      int count = 0;
+      for (std::size_t g = 0; g < graphs.size(); ++g) {
+        const Vertex u = rows[row].vertices[g];
+        if (u == no_vertex) continue;
+        if (count++ == 0) out.text("label", graphs[g].name(u));
+        out.text(fmt::format("name{}", g), graphs[g].name(u));
+        attributes[g].write(out, u);
+      }
+      out.text("graphs", std::to_string(count));
+      out.number("confidence", static_cast<float>(rows[row].confidence));
+    }
+    for (const auto& [edge, weights] : edges) {
+      const auto& [from, to, layer] = edge;
+      out.edge(static_cast<std::int64_t>(from), static_cast<std::int64_t>(to), {layer, {}, {}});
+      out.text("graphs", std::to_string(weights.size()));
+      for (const auto& [g, weight] : weights)
+        out.text(fmt::format("weight{}", g), fmt::format("{}", weight));
+    }
     out.finish();
   });
 }

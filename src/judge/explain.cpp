@@ -108,7 +108,7 @@ std::vector<std::string> advise(const Problem& problem, const Judgement& judgeme
   advice.emplace_back(problem.seeds.empty() ? "If you know a few pairs, give them with --seeds."
                                             : "If you know more pairs, add them to --seeds.");
   if (problem.prior.evidence.empty())
-    advice.emplace_back("If you know the vertices' types or places, give them with --similarity.");
+    advice.emplace_back("If you know the vertices' types or places, give them with --vertices.");
   return advice;
 }
 

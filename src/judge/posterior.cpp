@@ -172,7 +172,7 @@ class Sampler {
       const Vertex u = swaps_.owner(watched_[i]);
       if ((number + i) % static_cast<std::size_t>(1 + rows_[u].cost / usual_cost_) != 0) continue;
       visit(u, weight);
-      move(u, draw());
+      move(u, draw(u));
       ++visits;
     }
     return visits;
@@ -253,7 +253,7 @@ class Sampler {
   }
 
   /// A new partner for the row just visited, or its present one.
-  Vertex draw() {
+  Vertex draw(Vertex u) {
     double rest = random_.uniform() * total_;
     for (const auto [y, odds] : choices_) {
       rest -= odds;
@@ -266,8 +266,17 @@ class Sampler {
                          [](Choice choice, double sum) { return choice.odds < sum; });
     // The list is as old as the sweep, so a partner that is now held more firmly may refuse.
     const double listed = found->odds - (found == loose_.begin() ? 0 : found[-1].odds);
-    return random_.uniform() * listed < odds_of(-swaps_.support(found->partner)) ? found->partner
-                                                                                 : present;
+    const double nats = by_attributes(u, found->partner) - swaps_.support(found->partner);
+    return random_.uniform() * listed < odds_of(nats) ? found->partner : present;
+  }
+
+  /// What the attributes take from a swap that was drawn without them.
+  double by_attributes(Vertex u, Vertex y) const {
+    const Prior& prior = overlay_.problem.prior;
+    if (!prior.attributes) return 0;
+    const Vertex x = swaps_.owner(y);
+    const float other = x == no_vertex ? 0 : prior.evidence.score(x, swaps_.partner(u));
+    return std::min(overlay_.prior.scale * (prior.evidence.score(u, y) + other), 0.0);
   }
 
   void move(Vertex u, Vertex y) {

@@ -8,6 +8,7 @@
 #include "graph/random.hpp"
 #include "graph/rows.hpp"
 #include "model/labels.hpp"
+#include "model/resemblance.hpp"
 
 namespace corrmatch::judge {
 namespace {
@@ -143,11 +144,14 @@ class Refinement {
   std::int64_t work_ = 0;
 };
 
-/// A symmetry must keep the user's seeds and scores.
+/// A symmetry must keep the user's seeds, scores and attributes.
 Colours first_colours(const Overlay& overlay, const Weighing& whole, bool of_b) {
   const Problem& problem = overlay.problem;
   Colours colours((of_b ? problem.b : problem.a).size(), scramble(1));
-  const PairScores& evidence = problem.prior.evidence;
+  const Resemblance* attributes = problem.prior.attributes.get();
+  for (Vertex u = 0; u < std::ssize(colours) && attributes != nullptr; ++u)
+    colours[u] += scramble(attributes->fingerprint(of_b ? problem.a.size() + u : u));
+  const PairScores evidence = problem.prior.evidence.without(attributes);
   std::vector<Vertex> partners;
   for (Vertex u = 0; u < problem.a.size() && !evidence.empty(); ++u) {
     partners.clear();

@@ -10,6 +10,7 @@
 #include "graph/random.hpp"
 #include "model/closure.hpp"
 #include "model/labels.hpp"
+#include "model/resemblance.hpp"
 #include "numeric/steps.hpp"
 
 namespace corrmatch::judge {
@@ -57,7 +58,17 @@ void grade_edges(const Problem& problem, Traits& traits) {
   for (const auto label : of_b) traits.b.grades.push_back(grades[label]);
 }
 
-void expect_edges(const Adjacency& graph, const Shape& shape, EdgeTraits& traits) {
+void expect_edges(const Problem& problem, bool of_b, EdgeTraits& traits) {
+  const Adjacency& graph = (of_b ? problem.b : problem.a).skeleton;
+  const Shape& shape = of_b ? problem.profile.b : problem.profile.a;
+  const auto& attributes = problem.prior.attributes;
+  const bool assortative = attributes && attributes->is_assortative();
+  // The prior has paid for placing a row among its like, so that counts as its degree does.
+  const auto by_degree = [&](const Closure& closure, Vertex u, Vertex x) {
+    if (!assortative) return closure.by_degree(x);
+    const float lift = attributes->edge_lift(of_b, std::min(u, x), std::max(u, x));
+    return std::min(std::max(lift, 1.0F) * closure.by_degree(x), 1.0F);
+  };
   const bool squares = shape.clusters_by_squares;
   const auto usual = static_cast<float>(shape.density);
   traits.expectedness.resize(graph.arcs());
@@ -75,8 +86,8 @@ void expect_edges(const Adjacency& graph, const Shape& shape, EdgeTraits& traits
     for (auto arc = graph.offsets[u]; arc < graph.offsets[u + 1]; ++arc) {
       const Vertex x = graph.targets[arc];
       if (std::pair(graph.degree(x), x) > std::pair(graph.degree(u), u)) continue;
-      const float chance =
-          std::max(closure.by_degree(x), squares ? closure.by_square(x) : closure.by_triangle(x));
+      const float chance = std::max(by_degree(closure, u, x),
+                                    squares ? closure.by_square(x) : closure.by_triangle(x));
       traits.expectedness[arc] = traits.expectedness[graph.find(x, u)] = std::log(chance / usual);
     }
   });
@@ -84,7 +95,7 @@ void expect_edges(const Adjacency& graph, const Shape& shape, EdgeTraits& traits
     closure.turn_to(u);
     for (auto arc = graph.offsets[u]; arc < graph.offsets[u + 1]; ++arc) {
       const float by_cluster =
-          traits.expectedness[arc] - std::log(closure.by_degree(graph.targets[arc]) / usual);
+          traits.expectedness[arc] - std::log(by_degree(closure, u, graph.targets[arc]) / usual);
       traits.clustering[u] += by_cluster / static_cast<float>(graph.degree(u));
     }
   });
@@ -122,8 +133,8 @@ Traits edge_traits(const Problem& problem) {
       (evenness(problem.a.skeleton, profile.a) + evenness(problem.b.skeleton, profile.b)) / 2;
   if (has_labels(problem)) grade_edges(problem, traits);
   if (!profile.like_model) {
-    expect_edges(problem.a.skeleton, profile.a, traits.a);
-    expect_edges(problem.b.skeleton, profile.b, traits.b);
+    expect_edges(problem, false, traits.a);
+    expect_edges(problem, true, traits.b);
   }
   return traits;
 }

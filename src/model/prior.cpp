@@ -15,6 +15,11 @@ class Listed final : public PairSource {
     partners.insert(partners.end(), scores_.neighbours(u).begin(), scores_.neighbours(u).end());
   }
   bool nominates_all() const override { return true; }
+  float ceiling(Vertex u) const override {
+    float greatest = 0;
+    for_each_arc(scores_, u, [&](Vertex, float value) { greatest = std::max(greatest, value); });
+    return greatest;
+  }
   void add_row(Vertex u, Scale scale, std::span<float> row) const override {
     for_each_arc(scores_, u, [&](Vertex v, float value) { row[v] += scale(value); });
   }
@@ -39,6 +44,7 @@ class Part final : public PairSource {
     std::erase(partners, no_vertex);
   }
   bool nominates_all() const override { return whole_.nominates_all(); }
+  float ceiling(Vertex u) const override { return whole_.ceiling(rows_[u]); }
 
  private:
   PairScores whole_;
@@ -48,6 +54,8 @@ class Part final : public PairSource {
 };
 
 }  // namespace
+
+float PairSource::ceiling(Vertex /*u*/) const { return std::numeric_limits<float>::infinity(); }
 
 void PairSource::add_row(Vertex u, Scale scale, std::span<float> row) const {
   for (Vertex v = 0; v < std::ssize(row); ++v) row[v] += scale(score(u, v));

@@ -33,6 +33,9 @@ class PairSource {
   virtual void nominate(Vertex u, std::vector<Vertex>& partners) const = 0;
   /// Whether every pair that is not nominated scores 0, so that nobody need ask.
   virtual bool nominates_all() const { return false; }
+  /// No score of `u` is greater, or only by a little. It spares asking for those that cannot
+  /// matter.
+  virtual float ceiling(Vertex u) const;
   /// Adds the scaled scores of `u` to a row with an entry for each vertex of B.
   virtual void add_row(Vertex u, Scale scale, std::span<float> row) const;
 };
@@ -51,11 +54,23 @@ class PairScores final : public PairSource {
     for (const auto& source : sources_) sum += source->score(u, v);
     return sum;
   }
+  float ceiling(Vertex u) const override {
+    float sum = 0;
+    for (const auto& source : sources_) sum += source->ceiling(u);
+    return sum;
+  }
   void nominate(Vertex u, std::vector<Vertex>& partners) const override;
   bool nominates_all() const override {
     return std::ranges::all_of(sources_, &PairSource::nominates_all);
   }
   void add_row(Vertex u, Scale scale, std::span<float> row) const override;
+
+  /// All sources but one.
+  PairScores without(const PairSource* source) const {
+    PairScores rest = *this;
+    std::erase_if(rest.sources_, [&](const auto& each) { return each.get() == source; });
+    return rest;
+  }
 
   /// The scores among these vertices, numbered by their positions.
   PairScores among(const std::vector<Vertex>& rows, const std::vector<Vertex>& columns,
@@ -65,11 +80,15 @@ class PairScores final : public PairSource {
   std::vector<std::shared_ptr<const PairSource>> sources_;
 };
 
+class Resemblance;
+
 struct Prior {
   /// In common edges. It is part of the objective, and the judge counts it.
   PairScores evidence;
   /// In nats. They say where to look, and prove nothing.
   PairScores hints;
+  /// The source of `evidence` that stands for the vertex attributes, if there is one.
+  std::shared_ptr<const Resemblance> attributes{};
 
   bool empty() const { return evidence.empty() && hints.empty(); }
 

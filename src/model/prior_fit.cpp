@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "graph/random.hpp"
+#include "model/resemblance.hpp"
 
 namespace corrmatch {
 namespace {
@@ -22,9 +23,7 @@ constexpr double step = 0.8;
 /// The distribution of one row's scores over B.
 class Row {
  public:
-  Row(const Problem& problem, Vertex u, Vertex partner) {
-    const PairScores& evidence = problem.prior.evidence;
-    const Vertex size = problem.b.size();
+  Row(const PairScores& evidence, Vertex size, Vertex u, Vertex partner) {
     std::vector<Vertex> listed;
     evidence.nominate(u, listed);
     std::ranges::sort(listed);
@@ -60,18 +59,17 @@ class Row {
   double own_;
 };
 
-}  // namespace
-
-PriorFit fit_prior(const Problem& problem, const Matching& matching) {
+PriorFit fit_scores(const Problem& problem, const PairScores& evidence, const Matching& matching) {
+  const auto row_of = [&](Vertex u) { return Row(evidence, problem.b.size(), u, matching[u]); };
   std::vector<Vertex> scored;
-  for (Vertex u = 0; u < problem.a.size() && !problem.prior.evidence.empty(); ++u) {
-    if (matching[u] != no_vertex && Row(problem, u, matching[u]).lead() > 0) scored.push_back(u);
+  for (Vertex u = 0; u < problem.a.size() && !evidence.empty(); ++u) {
+    if (matching[u] != no_vertex && row_of(u).lead() > 0) scored.push_back(u);
   }
   if (scored.empty()) return {};
   std::vector<Row> sample;
   double leads = 0;
   for (std::size_t i = 0; i < scored.size(); i += scored.size() / sampled_rows + 1) {
-    leads += sample.emplace_back(problem, scored[i], matching[scored[i]]).lead();
+    leads += sample.emplace_back(row_of(scored[i])).lead();
   }
 
   PriorFit fit;
@@ -85,7 +83,26 @@ PriorFit fit_prior(const Problem& problem, const Matching& matching) {
   }
   if (fit.scale == 0) return {};
   fit.gains.resize(problem.a.size());
-  for (const Vertex u : scored) fit.gains[u] = Row(problem, u, matching[u]).gain(fit.scale);
+  for (const Vertex u : scored) fit.gains[u] = row_of(u).gain(fit.scale);
+  return fit;
+}
+
+}  // namespace
+
+// The attributes are probabilities already, and their scale was not fitted to this match.
+PriorFit fit_prior(const Problem& problem, const Matching& matching) {
+  const Resemblance* attributes = problem.prior.attributes.get();
+  PriorFit fit = fit_scores(problem, problem.prior.evidence.without(attributes), matching);
+  if (attributes == nullptr) return fit;
+  const float certain = std::log(static_cast<float>(problem.b.size()));
+  fit.scale = fit.scale > 0 ? std::min<double>(fit.scale, attributes->nats_per_edge())
+                            : attributes->nats_per_edge();
+  fit.gains.resize(problem.a.size());
+  for (Vertex u = 0; u < problem.a.size(); ++u) {
+    if (matching[u] == no_vertex) continue;
+    const float nats = attributes->nats_per_edge() * attributes->score(u, matching[u]);
+    fit.gains[u] = std::clamp(fit.gains[u] + nats, -certain, certain);
+  }
   return fit;
 }
 

@@ -72,6 +72,8 @@ class Swaps {
       if (!from_edges.empty()) continue;
       for_each_common(u, [&](Vertex x, float worth) { support += edges_.votes(x) ? worth : 0; });
     }
+    for (Vertex u = 0; u < problem.a.size() && evidence_weight_ > 0 && !all_nominated_; ++u)
+      ceilings_.push_back(static_cast<float>(evidence_weight_ * evidence_.ceiling(u)));
     for (const Pair seed : problem.seeds) supports_[seed.b] = fixed;
   }
 
@@ -103,11 +105,16 @@ class Swaps {
     add_offers(u);
     const auto offered = sums_.touched();
     const auto sum = [&](Vertex v) { return sums_[v] + (all_nominated_ ? 0 : score(u, v)); };
-    const auto tempts = [&](Vertex v) { return v != old && sum(v) > own - greatest_loss / 2; };
+    const auto tempts = [&](Vertex v) {
+      const double needed = own - greatest_loss / 2;
+      return v != old && (ceilings_.empty() || sums_[v] + ceilings_[u] > needed) && sum(v) > needed;
+    };
     options_.clear();
     if (thorough || std::ranges::any_of(offered, tempts)) {
       add_bids(old);
       for (const Vertex v : thorough ? sums_.touched() : offered) {
+        if (!ceilings_.empty() && greatest_gain(u, v) - own < -greatest_loss) continue;
+        steps_ += ceilings_.empty() ? 0 : steps_per_scores;
         const double gain = sum(v) + score(owners_[v], old) - own - supports_[v];
         if (gain >= -greatest_loss && v != old) options_.push_back({v, gain});
       }
@@ -157,10 +164,17 @@ class Swaps {
   static constexpr double fixed = std::numeric_limits<double>::infinity();
   static constexpr std::uint32_t unmarked = ~std::uint32_t{0};
   static constexpr std::int64_t steps_per_call = 20;
+  static constexpr std::int64_t steps_per_scores = 24;  ///< Of a swap, if they are computed.
   static constexpr std::int64_t steps_per_poll = 100'000;
 
   double score(Vertex u, Vertex v) const {
     return evidence_weight_ == 0 || u == no_vertex ? 0 : evidence_weight_ * evidence_.score(u, v);
+  }
+
+  /// Of the swap that is being priced, before what `u` gives up, without asking for any score.
+  double greatest_gain(Vertex u, Vertex v) const {
+    return sums_[v] + ceilings_[u] + (owners_[v] == no_vertex ? 0 : ceilings_[owners_[v]]) -
+           supports_[v];
   }
 
   /// Calls `visit(x, in_a, in_b)` for each arc (u, x) of `a` whose image is an arc of `b`.
@@ -244,6 +258,7 @@ class Swaps {
   Matching partners_;
   Matching owners_;
   std::vector<double> supports_;
+  std::vector<float> ceilings_;       ///< Of each row's scores, where those are computed on demand.
   std::vector<std::uint32_t> marks_;  ///< By vertex of B: the arc to it from the marked row.
   SparseSums sums_;
   std::vector<Vertex> nominees_;

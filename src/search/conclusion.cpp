@@ -2,6 +2,7 @@
 
 #include "graph/rows.hpp"
 #include "model/channels.hpp"
+#include "model/resemblance.hpp"
 #include "model/residual.hpp"
 #include "model/worth.hpp"
 #include "numeric/borrowed_cores.hpp"
@@ -149,9 +150,14 @@ class Concluding {
       result_.matching = settings_.objective == "s3"
                              ? refine::polish_symmetric_score(problem_, matching, settings_.seed)
                              : refine::polish(problem_, matching, settings_.seed);
+    result_.matching = obeying(problem_, std::move(result_.matching));
     watch_.progress.phase = "judging";
     result_.judge =
         std::make_unique<judge::Judge>(problem_, result_.matching, settings_, found_.traits);
+    const auto& attributes = problem_.prior.attributes;
+    if (attributes && result_.judge->wants_search() &&
+        attributes->pins(problem_.a.skeleton, result_.matching))
+      result_.judge->dismiss_rivals();
   }
 
   /// Collective. Returns the best matching on rank 0, or none if rank 0 has no evidence

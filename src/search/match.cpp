@@ -9,6 +9,7 @@
 #include "parallel/message.hpp"
 #include "search/advice.hpp"
 #include "search/conclusion.hpp"
+#include "search/knowledge.hpp"
 #include "search/resources.hpp"
 
 namespace corrmatch {
@@ -34,8 +35,9 @@ double least_memory(Communicator& communicator) {
 }
 
 /// Writes the judged matching in the user's orientation.
-void report(const Problem& problem, const Settings& settings, Conclusion conclusion,
+void report(const Knowledge& knowledge, const Settings& settings, Conclusion conclusion,
             Result& result) {
+  const Problem& problem = knowledge.problem();
   const Matching& matching = conclusion.matching;
   const Worth value = worth(problem, matching);
   result.common_edges = value.overlap;
@@ -45,21 +47,41 @@ void report(const Problem& problem, const Settings& settings, Conclusion conclus
   result.judgement = std::move(assessment.judgement);
   Judgement& judgement = result.judgement;
   if (problem.swapped) std::swap(judgement.lost_a, judgement.lost_b);
-  if (problem.swapped && judgement.rival) judgement.rival->check = matching[judgement.rival->check];
+  const Vertex size_b = problem.b.size() - problem.stand_ins;
+  if (problem.swapped && judgement.rival)
+    judgement.rival->check = std::min(matching[judgement.rival->check], size_b - 1);
   judgement.doubtful_seeds = problem.reoriented(std::move(judgement.doubtful_seeds));
   std::ranges::sort(judgement.doubtful_seeds, {}, &Pair::a);
+  std::erase_if(assessment.alternatives,
+                [&](const ScoredPair& pair) { return !knowledge.is_real(pair.a, pair.b); });
   result.alternatives = problem.reoriented(std::move(assessment.alternatives));
   result.absent_a = std::move(assessment.absences.a);
   result.absent_b = std::move(assessment.absences.b);
+  result.absent_b.resize(size_b);
   if (problem.swapped) std::swap(result.absent_a, result.absent_b);
+  knowledge.report(matching, assessment.confidence, result);
 
   const Matching partners = problem.swapped ? inverse(matching, problem.b.size()) : matching;
   result.rows.reserve(matching.size());
   for (Vertex a = 0; a < std::ssize(partners); ++a) {
     if (partners[a] == no_vertex) continue;
-    const double confidence = assessment.confidence[problem.swapped ? partners[a] : a];
-    if (confidence >= settings.min_confidence) result.rows.push_back({a, partners[a], confidence});
+    const Vertex u = problem.swapped ? partners[a] : a;
+    const double confidence = assessment.confidence[u];
+    if (confidence >= settings.min_confidence && knowledge.is_real(u, matching[u]))
+      result.rows.push_back({a, partners[a], confidence});
   }
+}
+
+/// The user's hooks for a search whose candidates are scored with what has been `learned`.
+Hooks hooks_with(const Hooks& hooks, const std::vector<double>& learned) {
+  Hooks own = hooks;
+  if (hooks.resume != nullptr && hooks.resume->learned != learned) own.resume = nullptr;
+  if (learned.empty() || !hooks.checkpoint) return own;
+  own.checkpoint = [&hooks, learned](SearchState state) {
+    state.learned = learned;
+    hooks.checkpoint(state);
+  };
+  return own;
 }
 
 void broadcast_conclusion(Communicator& communicator, Result& result) {
@@ -82,17 +104,29 @@ Result match(const Input& input, const Settings& settings, const Hooks& hooks,
 
   const double bytes = least_memory(ranks);
   std::optional<numeric::ThreadCount> threads;
-  Problem problem;
-  std::vector<Selected> engines;
+  std::optional<Knowledge> knowledge;
   parallel::on_every_rank(ranks, [&] {
-    problem = checked_problem(input, settings);
+    Problem bare = checked_problem(input, settings);
     threads.emplace(settings.threads, cores_for_each_rank(ranks));
-    engines = select_engines(problem, settings, bytes);
-    if (!engines.front().cost.refusal.empty()) throw InputError(engines.front().cost.refusal);
-    watch.reserve(seconds_to_conclude(problem, engines.back().cost.seconds_each));
+    knowledge.emplace(std::move(bare), settings);
   });
 
-  Findings found = run_search(problem, settings, engines, hooks, watch, ranks);
+  std::vector<Selected> engines;
+  const auto searcher = [&](const Problem& problem, const Settings& asked, bool is_final) {
+    parallel::on_every_rank(ranks, [&] {
+      engines = select_engines(problem, asked, bytes);
+      if (!engines.front().cost.refusal.empty()) throw InputError(engines.front().cost.refusal);
+      watch.reserve(seconds_to_conclude(problem, engines.back().cost.seconds_each));
+    });
+    const Hooks own = is_final ? hooks_with(hooks, knowledge->learned()) : Hooks{};
+    Findings found = run_search(problem, asked, engines, own, watch, ranks);
+    if (own.keep_state) found.state.learned = knowledge->learned();
+    return found;
+  };
+  Findings found =
+      knowledge->search(hooks.resume != nullptr ? hooks.resume->learned : std::vector<double>(),
+                        searcher, watch, ranks);
+  const Problem& problem = knowledge->problem();
   Result result;
   result.ending = found.ending;
   result.candidates_tried = found.tried;
@@ -100,6 +134,8 @@ Result match(const Input& input, const Settings& settings, const Hooks& hooks,
   result.notes = problem.notes;
   result.engine = found.winner ? found.winner->engine : engines.front().name;
   if (found.winner) {
+    std::erase_if(found.winner->seeds,
+                  [&](Pair pair) { return !knowledge->is_real(pair.a, pair.b); });
     result.seeds = problem.reoriented(found.winner->seeds);
     result.seconds_to_best = found.winner->finished_at;
   }
@@ -111,7 +147,7 @@ Result match(const Input& input, const Settings& settings, const Hooks& hooks,
       result.ending = Ending::cancelled;
     if (!found.winner && found.ending == Ending::time_limit)
       result.notes.emplace_back("the time ran out before any candidate had a match");
-    report(problem, settings, std::move(conclusion), result);
+    report(*knowledge, settings, std::move(conclusion), result);
     if (result.judgement.verdict == Verdict::no_match && result.ending == Ending::solved)
       result.ending = Ending::exhausted;
     advise_more_work(problem, settings, engines, bytes, found.seconds, result);
@@ -124,7 +160,7 @@ Result match(const Input& input, const Settings& settings, const Hooks& hooks,
 }
 
 Plan plan(const Input& input, const Settings& settings, int ranks_on_node) {
-  const Problem problem = checked_problem(input, settings);
+  const Problem problem = Knowledge(checked_problem(input, settings), settings).guessed();
   Plan planned;
   planned.bytes_available = memory_for_each_rank(ranks_on_node);
   const auto engines = select_engines(problem, settings, planned.bytes_available);

@@ -8,6 +8,7 @@
 #include <map>
 
 #include "judge/judge.hpp"
+#include "model/resemblance.hpp"
 #include "model/worth.hpp"
 #include "numeric/borrowed_cores.hpp"
 #include "parallel/collective.hpp"
@@ -191,6 +192,7 @@ class Search {
       matching = refine::seeded_from_part(problem_, *view, std::move(matching), attempt.finished);
     if (!matching.empty() && view == nullptr && !attempt.finished)
       matching = refine::seeded_matching(problem_, std::move(matching));
+    if (!matching.empty()) matching = obeying(problem_, std::move(matching));
     Finished finished{index};
     CandidateRecord& record = finished.record;
     const bool first = team::member() == 0;

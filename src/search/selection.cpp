@@ -6,6 +6,7 @@
 
 #include "engines/mesh/likeness.hpp"
 #include "model/channels.hpp"
+#include "model/resemblance.hpp"
 #include "model/residual.hpp"
 #include "search/sequences.hpp"
 
@@ -57,12 +58,15 @@ std::vector<Row> table(const Problem& problem, const Settings& settings) {
   // A default run should end within about a minute.
   const double slow = settings.candidates || settings.time_limit ? any : 10;
   const double brief = s3 ? 1 : any;  // Exchanges use the time better.
-  const std::int64_t leads = problem.leads().empty() ? 0 : 1;
+  const std::int64_t leads = problem.prior.attributes || !problem.leads().empty() ? 1 : 0;
+  const bool attributed =
+      problem.prior.attributes && problem.prior.attributes->agreements().any_used();
   const bool clustered = large && !geometry;
   // clang-format off
   return {
     // name      algorithm       able      suits                           slowest   seconds least   most
     {"exact",    exact,          true,     twins,                          any,      0,   1,         1},
+    {"guided",   guided,         true,     attributed,                     any,      0,   1,         1},
     {"exchange", exchange,       s3,       true,                           any,      10,  2,         6},
     {"mesh",     algorithms::mesh, true,     geometry,                       any,      4,   1 + leads, 4},
     {"mesh",     algorithms::mesh, true,     piece,                          4 * slow, 0,   1 + leads, 2},
@@ -119,9 +123,12 @@ double Selected::seconds() const {
 std::vector<Selected> select_engines(const Problem& problem, const Settings& settings,
                                      double bytes) {
   const bool automatic = settings.engine == "auto";
+  // Where the attributes lead to the match, a default run has no need of other engines.
+  const bool led = problem.prior.attributes && problem.prior.attributes->agreements().leading &&
+                   !settings.candidates && !settings.time_limit;
   std::vector<Selected> chosen;
   std::vector<Selected> others;
-  if (auto rest = automatic && !settings.exhaustive ? residual(problem) : std::nullopt) {
+  if (auto rest = automatic && !settings.exhaustive && !led ? residual(problem) : std::nullopt) {
     const auto view = std::make_shared<const Problem>(std::move(*rest));
     chosen = select_engines(*view, settings, bytes);
     std::erase_if(chosen, [](const Selected& engine) {
@@ -147,7 +154,7 @@ std::vector<Selected> select_engines(const Problem& problem, const Settings& set
     if (refuse_if_larger(engine, bytes) && wanted) {
       bytes -= engine.cost.bytes;
       chosen.push_back(std::move(engine));
-      if (settings.exhaustive) break;
+      if (settings.exhaustive || (led && automatic)) break;
     } else {
       if (!automatic || row.name != "exact") others.push_back(std::move(engine));
     }

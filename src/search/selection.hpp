@@ -12,7 +12,7 @@ namespace corrmatch::search {
 
 /// What `--engine` takes, beside `auto`.
 inline constexpr auto engine_names = std::to_array<std::string_view>(
-    {"anneal", "dense", "exact", "exchange", "grow", "mesh", "sets", "sparse", "stream"});
+    {"anneal", "dense", "exact", "exchange", "grow", "guided", "mesh", "sets", "sparse", "stream"});
 
 struct Selected {
   std::string_view name;

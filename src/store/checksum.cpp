@@ -1,5 +1,7 @@
 #include "store/checksum.hpp"
 
+#include <fmt/core.h>
+
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
@@ -23,6 +25,21 @@ std::uint64_t checksum(const Graph& graph) {
     sum = chain(sum, layer.name, layer.out.offsets, layer.out.targets, layer.out.weights);
   }
   return sum;
+}
+
+std::string identity(const Graph& graph, const Settings& settings) {
+  const bool any_named = !settings.attributes.empty() || !settings.same.empty();
+  std::uint64_t sum = 0;
+  int count = 0;
+  for (const Attribute& each : graph.attributes) {
+    if (!each.evidence && !any_named) continue;
+    sum = chain(sum, each.name, each.texts.offsets, each.texts.text, each.numbers);
+    ++count;
+  }
+  return fmt::format(
+      "{} vertices and {} edges{}{} (checksum {:016x}){}", graph.size(), graph.edges(),
+      graph.directed ? ", directed" : "", graph.weighted ? ", weighted" : "", checksum(graph),
+      count > 0 ? fmt::format(" with {} attributes (checksum {:016x})", count, sum) : "");
 }
 
 static_assert(sizeof(Pair) == 8 && sizeof(ScoredPair) == 16, "padding would enter the checksums");

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "corrmatch/graph.hpp"
+#include "corrmatch/settings.hpp"
 
 namespace corrmatch::store {
 
@@ -14,5 +15,8 @@ std::uint64_t checksum(std::string_view text);
 std::uint64_t checksum(const Graph& graph);
 std::uint64_t checksum(const std::vector<Pair>& pairs);
 std::uint64_t checksum(const std::vector<ScoredPair>& pairs);
+
+/// The graph's size and checksum in words, and those of the attributes that the settings may use.
+std::string identity(const Graph& graph, const Settings& settings);
 
 }  // namespace corrmatch::store

@@ -8,6 +8,7 @@
 #include "io/summary.hpp"
 #include "parallel/collective.hpp"
 #include "parallel/message.hpp"
+#include "search/knowledge.hpp"
 #include "store/checksum.hpp"
 #include "store/claim.hpp"
 #include "store/files.hpp"
@@ -17,44 +18,44 @@ namespace {
 
 namespace fs = std::filesystem;
 
-store::Fields identify(const Input& input) {
-  const auto graph = [](const Graph& g) {
-    return fmt::format("{} vertices and {} edges{}{} (checksum {:016x})", g.size(), g.edges(),
-                       g.directed ? ", directed" : "", g.weighted ? ", weighted" : "",
-                       store::checksum(g));
-  };
+store::Fields identify(const Input& input, const Settings& settings) {
   const auto pairs = [](const auto& list) -> std::string {
     if (list.empty()) return "not given";
     return fmt::format("{} pairs (checksum {:016x})", list.size(), store::checksum(list));
   };
-  return {{"graph A", graph(input.a)},
-          {"graph B", graph(input.b)},
+  return {{"graph A", store::identity(input.a, settings)},
+          {"graph B", store::identity(input.b, settings)},
           {"--seeds", pairs(input.seeds)},
           {"--similarity", pairs(input.similarity)},
           {"--start", pairs(input.start)}};
 }
 
 /// The search indexes its graphs with what it resumes from.
-void check_fits(const SearchState& state, const Input& input, const fs::path& path) {
+void check_fits(const SearchState& state, const Input& input, const Settings& settings,
+                const fs::path& path) {
+  Vertex a = input.a.size();
+  Vertex b = input.b.size();
+  if (!settings.same.empty()) {
+    const search::Knowledge knowledge(make_problem(input), settings);
+    (knowledge.bare().swapped ? a : b) += knowledge.bare().stand_ins;
+  }
   const auto require = [&](bool holds) {
     if (!holds) throw InputError(path, "the store is damaged: its pairs do not fit the graphs");
   };
   for (const CandidateRecord& candidate : state.candidates) {
-    for (const auto [a, b] : candidate.seeds) {
-      require(a >= 0 && a < input.a.size() && b >= 0 && b < input.b.size());
+    for (const auto [u, v] : candidate.seeds) {
+      require(u >= 0 && u < a && v >= 0 && v < b);
     }
   }
   const auto require_matching = [&](const Matching& matching, Vertex rows, Vertex columns) {
     require(std::ssize(matching) == rows);
     std::vector<bool> taken(columns);
-    for (const Vertex b : matching) {
-      if (b == no_vertex) continue;
-      require(b >= 0 && b < columns && !taken[b]);
-      taken[b] = true;
+    for (const Vertex v : matching) {
+      if (v == no_vertex) continue;
+      require(v >= 0 && v < columns && !taken[v]);
+      taken[v] = true;
     }
   };
-  const Vertex a = input.a.size();
-  const Vertex b = input.b.size();
   for (const Leader& leader : state.leaders) require_matching(leader.matching, a, b);
   for (const Unfinished& each : state.unfinished)
     require_matching(each.matching, std::min(a, b), std::max(a, b));
@@ -82,12 +83,12 @@ struct Store::State {
   void open() {
     claim.emplace(options.path, options.resume);
     header = store::make_header(store::Kind::run, settings);
-    header.inputs = identify(input);
+    header.inputs = identify(input, settings);
     if (!claim->found()) return write({}, nullptr);
     earlier = store::read_run(options.path);
     earlier.match.reset();
     store::check_compatible(earlier.header, header, options.path);
-    check_fits(earlier.state, input, options.path);
+    check_fits(earlier.state, input, settings, options.path);
     if (earlier.header.program_version != header.program_version) earlier.state.unfinished.clear();
   }
 

@@ -186,7 +186,9 @@ def absences() -> None:
         absent = np.array([(side, name) not in present for side, name, _ in rows])
         sure = absent[chances >= 0.9]
         counts = absent.sum(), f"{chances.sum():.0f}", len(sure), f"{sure.mean():.3f}"
-        row(n, degree, rho, f"{run.right:.3f}", *counts, f"{calibration_error(chances, absent):.3f}")
+        row(
+            n, degree, rho, f"{run.right:.3f}", *counts, f"{calibration_error(chances, absent):.3f}"
+        )
 
 
 def align(graphs: list[Path], *options: object) -> tuple[Table, dict[str, object]]:
@@ -239,10 +241,15 @@ def many(count: int = 100) -> None:
     """Views of one random graph of 300 vertices and degree 20, each with 85% of its edges."""
     row("graphs", "pairs matched", "rows right in all", "s")
     parent = random_pair(300, 20, 1, SEED) / "a.edges"
-    views = [generate("--from", parent, "--keep-a", 1, "--keep-b", 0.85, "--seed", SEED + k) for k in range(count)]
+    views = [
+        generate("--from", parent, "--keep-a", 1, "--keep-b", 0.85, "--seed", SEED + k)
+        for k in range(count)
+    ]
     table, report = align([view / "b.edges" for view in views])
     origins = [{b: a for a, b in fields(view / "truth.tsv")} for view in views]
-    right = sum(len({o.get(name) for o, name in zip(origins, line, strict=False)}) == 1 for line in table)
+    right = sum(
+        len({o.get(name) for o, name in zip(origins, line, strict=False)}) == 1 for line in table
+    )
     row(count, len(report["pairs"]), right, f"{report['seconds']:.0f}")
 
 

@@ -190,7 +190,6 @@ Input Consensus::input(std::int32_t graph) const {
     edge.to = positions[edge.to];
     if (edge.graphs == 0 || edge.from == no_vertex || edge.to == no_vertex) continue;
     edge.weight /= std::min(support[edge.from], support[edge.to]) + 1;
-    if (const char* p = getenv("K_P")) edge.weight = std::pow(edge.weight, atof(p));  // KNOB
     edges.push_back(edge);
   }
   double mean = 0;

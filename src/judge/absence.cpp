@@ -23,6 +23,20 @@ constexpr int most_rounds = 200;
 /// Of the number of absences, from one round to the next.
 constexpr double converged = 5e-4;
 
+/// With a greater share of absences, the judge's own estimate of the noise is too high.
+constexpr float notable_share = 0.01F;
+constexpr int doubting_rounds = 4;
+
+/// A search finds a few common edges for nearly any two absent vertices, but never many.
+bool could_be_fitted(const Overlay& overlay, Vertex u) {
+  constexpr int many = 8;
+  const Adjacency& a = overlay.problem.a.skeleton;
+  const auto common =
+      std::count_if(overlay.image.begin() + a.offsets[u], overlay.image.begin() + a.offsets[u + 1],
+                    [](std::int32_t arc) { return arc >= 0; });
+  return common < many;
+}
+
 double bounded_exp(double x) { return std::exp(std::clamp(x, -100.0, 30.0)); }
 
 /// How much likelier the two graphs' word on a pair of vertices is under the match than by chance.
@@ -91,12 +105,9 @@ class Absence {
     propagate();
     Absences result{std::vector<float>(problem_.a.size()), std::vector<float>(problem_.b.size())};
     for (std::size_t i = 0; i < a_.open.size(); ++i)
-      result.a[a_.open[i]] = std::min(static_cast<float>(a_.free[i]), 1 - trust_[a_.open[i]]);
-    for (std::size_t j = 0; j < b_.open.size(); ++j) {
-      const Vertex u = holders_[b_.open[j]];
-      result.b[b_.open[j]] =
-          std::min(static_cast<float>(b_.free[j]), u == no_vertex ? 1 : 1 - trust_[u]);
-    }
+      result.a[a_.open[i]] = static_cast<float>(a_.free[i]);
+    for (std::size_t j = 0; j < b_.open.size(); ++j)
+      result.b[b_.open[j]] = static_cast<float>(b_.free[j]);
     return result;
   }
 
@@ -260,8 +271,31 @@ class Absence {
 
 }  // namespace
 
-Absences find_absences(const Overlay& overlay, const std::vector<float>& trusted) {
-  return Absence(overlay, trusted).run();
+Absences find_absences(const Overlay& overlay, std::vector<float> trusted) {
+  const Problem& problem = overlay.problem;
+  Absences result = Absence(overlay, trusted).run();
+  const auto size = static_cast<float>(trusted.size());
+  if (problem.profile.random &&
+      std::reduce(result.a.begin(), result.a.end()) > 3 + notable_share * size) {
+    // Absent vertices were fitted to each other, and their edges passed for noise. Each round
+    // doubts more of those rows, which lowers the noise, which exposes more.
+    for (Vertex u = 0; u < problem.a.size(); ++u) {
+      if (!overlay.given[u] && could_be_fitted(overlay, u))
+        trusted[u] = std::min(trusted[u], 0.99F);
+    }
+    std::vector<float> trust = trusted;
+    for (int round = 0; round < doubting_rounds && !hurried(); ++round) {
+      for (std::size_t u = 0; u < trust.size(); ++u)
+        trust[u] = std::min(trusted[u], 1 - result.a[u]);
+      result = Absence(overlay, trust).run();
+    }
+    return result;
+  }
+  for (Vertex u = 0; u < problem.a.size(); ++u) {
+    for (float* absent : {&result.a[u], &result.b[overlay.matching[u]]})
+      *absent = std::min(*absent, 1 - trusted[u]);
+  }
+  return result;
 }
 
 Absences unknown_absences(const Problem& problem) {

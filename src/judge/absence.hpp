@@ -17,7 +17,7 @@ struct Absences {
 };
 
 /// `trusted` is each row's probability that its true partner is one of its peers.
-Absences find_absences(const Overlay& overlay, const std::vector<float>& trusted);
+Absences find_absences(const Overlay& overlay, std::vector<float> trusted);
 
 /// Without a match, any number of A's vertices is as likely to be in B as any other.
 Absences unknown_absences(const Problem& problem);

@@ -252,6 +252,8 @@ Assessment Judge::assess(const std::vector<Matching>& leaders) const {
     trusted[problem_.seeds[k].a] = confidence[problem_.seeds[k].a] = of_seeds[k];
   result.absences = reasons.verdict == Verdict::no_match ? unknown_absences(problem_)
                                                          : find_absences(overlay_, trusted);
+  for (Vertex u = 0; u < problem_.a.size() && reasons.verdict != Verdict::no_match; ++u)
+    confidence[u] = std::min(confidence[u], 1 - result.absences.a[u]);
 
   if (!rivals_.empty() && 1 - share() > decided && reasons.verdict != Verdict::no_match) {
     const Contender& rival = rivals_.front();

@@ -1,4 +1,4 @@
-"""Every kind of graph with default settings on two cores, beside BAPG and FAQ where they can run."""
+"""Every kind of graph with default settings on two cores, beside BAPG and FAQ."""
 
 import importlib
 import os

@@ -1,4 +1,4 @@
-"""Low correlations at large n: reach, the speed of a step, teams, and a projection to many ranks."""
+"""Low correlations at large n: reach, the speed of a step, teams, and a projection."""
 
 import os
 import sys

@@ -17,12 +17,20 @@ namespace {
 
 /// Messages level off at this likelihood ratio. With more, false pairs confirm each other.
 constexpr double cap = 150;
-/// Votes are not independent, and at full strength the ratios outgrow the truth.
-constexpr double vote_share = 0.72;
+/// The next three have a value for the shortest lists, and one for those of a sixty-fourth of a row.
+struct ByLength {
+  double shortest;
+  double longest;
+  double of(const Problem& problem) const {
+    return std::lerp(shortest, longest, std::min(64.0 * static_cast<double>(list_length(problem)) / problem.b.size(), 1.0));
+  }
+};
+/// The votes of long lists are not independent, and at full strength the ratios outgrow the truth.
+constexpr ByLength vote_share{1.1, 0.72};
 /// An unlisted pair is taken to send this share of the least listed message.
-constexpr double baseline = 0.35;
+constexpr ByLength baseline{0.05, 0.35};
 /// The lists repeat part of what the features say, and more for each vertex of a tree.
-constexpr double feature_share = 0.7;
+constexpr ByLength feature_share{0.75, 0.7};
 constexpr double share_decay = 0.93;
 /// A first guess: a message of m nats multiplies the votes for its pair by exp(`usual_echo` · m).
 constexpr double usual_echo = 1.5;
@@ -98,7 +106,7 @@ double Iteration::message(int level) const {
   };
   return level < lists_.least_level
              ? 0
-             : vote_share * (vote(level) - baseline * vote(lists_.least_level));
+             : vote_share.of(problem_) * (vote(level) - baseline.of(problem_) * vote(lists_.least_level));
 }
 
 std::size_t Iteration::fine_count() const {
@@ -109,7 +117,7 @@ void Iteration::weigh_features(bool alone) {
   weights_.clear();
   for (const int size : features_.a->sizes()) {
     const double correlation = std::pow(rho_, size);
-    const double share = alone || size == 1 ? 1 : feature_share * std::pow(share_decay, size - 2);
+    const double share = alone || size == 1 ? 1 : feature_share.of(problem_) * std::pow(share_decay, size - 2);
     weights_.push_back(static_cast<float>(share * correlation / (1 - correlation * correlation)));
   }
 

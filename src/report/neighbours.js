@@ -167,5 +167,13 @@ function neighbourhoodView(parent, { excerpt, without_edges: withoutEdges }, cho
     draw(neighbours);
     list(neighbours);
   }
-  return show;
+  return (id) => {
+    // Of many graphs, show two that have the row.
+    for (const [side, menu] of [...pictures.querySelectorAll('select')].entries()) {
+      const other = graphs.findIndex((graph, g) => graph.names[id] !== null && g !== sides[1 - side]);
+      if (graphs[sides[side]].names[id] !== null || other < 0) continue;
+      [sides[side], menu.selectedIndex] = [other, other];
+    }
+    show(id);
+  };
 }

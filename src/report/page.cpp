@@ -8,6 +8,7 @@
 #include <nlohmann/json.hpp>
 
 #include "io/excerpt.hpp"
+#include "store/alignment.hpp"
 #include "store/files.hpp"
 #include "study/study_store.hpp"
 #include "study/table.hpp"
@@ -104,6 +105,19 @@ Json run_data(const std::string& path) {
   return data;
 }
 
+Json alignment_data(const std::vector<std::string>& paths) {
+  if (paths.size() > 1) throw InputError(paths.front(), "an alignment has a page of its own");
+  const store::StoredAlignment stored = store::read_alignment(paths.front());
+  if (!stored.naming) {
+    throw InputError(paths.front(),
+                     "this alignment is unfinished. The same command with --resume continues it");
+  }
+  Json data = basics("alignment", stored.header);
+  add_answer(data, stored.naming->summary_text, stored.naming->summary_json,
+             stored.naming->excerpt);
+  return data;
+}
+
 Json scaling_data(const std::vector<std::string>& paths) {
   Json data;
   std::optional<store::Header> first;
@@ -194,8 +208,11 @@ std::string html(const Json& data, std::string_view chart_js) {
 std::string page(const std::vector<std::string>& stores, std::string_view chart_js) {
   Json data;
   try {
-    if (store::kind_of(stores.front()) == store::Kind::study) {
+    const auto kind = store::kind_of(stores.front());
+    if (kind == store::Kind::study) {
       data = study_data(stores);
+    } else if (kind == store::Kind::alignment) {
+      data = alignment_data(stores);
     } else {
       data = stores.size() == 1 ? run_data(stores.front()) : scaling_data(stores);
     }

@@ -10,7 +10,7 @@
 
 namespace corrmatch::report {
 
-/// The page of one run, of the scaling of several runs, or of a study and its parts.
+/// The page of one run or alignment, of the scaling of several runs, or of a study and its parts.
 /// `chart_js` is the text of the plotting library.
 std::string page(const std::vector<std::string>& stores, std::string_view chart_js);
 

@@ -39,8 +39,9 @@ int run(const Options& options) {
 Command report_command() {
   const auto options = std::make_shared<Options>();
   return {"report",
-          "Draw a stored match or study as one HTML page",
-          {{"STORE", "A run; several runs, to compare their speed; or the parts of a study",
+          "Draw a stored match, alignment or study as one HTML page",
+          {{"STORE",
+            "A run or an alignment; several runs, to compare their speed; or the parts of a study",
             &options->stores}},
           {{"o,output", "The page. By default, standard output", &options->output},
            {"chart-js", "Embed this chart.min.js instead of the build's", &options->chart_js}},

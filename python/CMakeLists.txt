@@ -4,7 +4,7 @@ find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
 find_package(pybind11 2.10 CONFIG REQUIRED)
 
 set(package ${CMAKE_CURRENT_BINARY_DIR}/corrmatch)
-pybind11_add_module(corrmatch_python NO_EXTRAS src/core.cpp)
+pybind11_add_module(corrmatch_python NO_EXTRAS src/core.cpp src/graphs.cpp src/tables.cpp)
 set_target_properties(corrmatch_python PROPERTIES OUTPUT_NAME _core LIBRARY_OUTPUT_DIRECTORY ${package})
 target_link_libraries(corrmatch_python PRIVATE corrmatch corrmatch_private)
 target_link_options(corrmatch_python PRIVATE LINKER:--as-needed LINKER:--exclude-libs,ALL)

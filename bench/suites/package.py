@@ -5,6 +5,8 @@ a C++ caller also pays for, therefore counts as added. Only the reading of files
 """
 
 import time
+import timeit
+from functools import partial
 from statistics import median
 from typing import Any
 
@@ -78,4 +80,31 @@ def large() -> None:
     _compare(10**6, 10, 1)
 
 
-BENCHMARKS = [small, large]
+def frames() -> None:
+    """`corrmatch.graph` on 10^7 edges among 10^6 vertices. Each time is the least of three."""
+    import corrmatch
+    import pandas
+
+    n = 10**6
+    generator = np.random.default_rng(FIRST_SEED)
+    ends = generator.integers(n, size=(2, 10**7))
+    arcs = scipy.sparse.csr_array((np.ones(ends.shape[1], bool), ends), (n, n))
+    symmetric = (arcs + arcs.T).astype(float)
+
+    def frame(names: Any) -> Any:
+        return pandas.DataFrame({"source": names[ends[0]], "target": names[ends[1]]})
+
+    forms = {
+        "SciPy, symmetric CSR": lambda: symmetric,
+        "SciPy, symmetric COO": symmetric.tocoo,
+        "SciPy, CSR with each edge once": lambda: arcs.astype(float),
+        "DataFrame of small numbers": lambda: frame(np.arange(n)),
+        "DataFrame of 18-digit numbers": lambda: frame(generator.integers(10**17, 10**18, n)),
+        "DataFrame of text": lambda: frame(np.array([f"gene{u}" for u in range(n)], object)),
+    }
+    for name, make in forms.items():
+        convert = partial(corrmatch.graph, make(), directed=False)
+        row(name, f"{min(timeit.repeat(convert, number=1, repeat=3)):.2f} s")
+
+
+BENCHMARKS = [small, large, frames]

@@ -1,14 +1,18 @@
 """Finds who is who in two noisy views of one network. `match` is the place to start."""
 
+from ._align import Alignment, align
 from ._core import InputError, Progress
 from ._core import version as __version__
-from ._graphs import Graph, from_edges, graph
+from ._graph import Graph
+from ._graphs import from_edges, graph
 from ._graspologic import MatchResult, graph_match
-from ._match import match, settings
+from ._jobs import settings
+from ._match import match
 from ._result import Result
 from ._store import Store, open_store
 
 __all__ = [
+    "Alignment",
     "Graph",
     "InputError",
     "MatchResult",
@@ -16,6 +20,7 @@ __all__ = [
     "Result",
     "Store",
     "__version__",
+    "align",
     "from_edges",
     "graph",
     "graph_match",

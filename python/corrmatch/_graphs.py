@@ -1,79 +1,39 @@
-"""Users' graphs as the library's, and their labels as its vertex numbers."""
+"""Users' graphs as the library's."""
 
 import os
-from collections.abc import Callable, Hashable, Iterator, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Callable, Hashable, Iterator
 from itertools import chain, compress
 from typing import Any
 
 import numpy as np
 
-from . import _arrays, _core
+from . import _arrays, _core, _frames
 from ._arrays import Array
+from ._attributes import add_attribute, with_vertices
 from ._core import InputError
-
-
-@dataclass(frozen=True)
-class Labels:
-    """What a graph's vertices go by: the user's objects, or else a file's names, or numbers."""
-
-    objects: Sequence[Hashable] | None
-    names: _core.Names
-
-    def take(self, vertices: Array) -> list[Any]:
-        if self.objects is not None:
-            return [self.objects[vertex] for vertex in vertices.tolist()]
-        labels: list[Any] = vertices.tolist() if self.names.empty() else self.names.take(vertices)
-        return labels
-
-
-class Graph:
-    """A graph in the library's form, which `match` takes with no further conversion."""
-
-    def __init__(
-        self, core: _core.Graph, notes: list[str], objects: Sequence[Hashable] | None = None
-    ) -> None:
-        self._core = core
-        self._labels = Labels(objects, core.names)
-        self.vertices: int = core.size()
-        self.edges: int = core.edges()
-        self.directed: bool = core.directed
-        self.weighted: bool = core.weighted
-        #: What was ignored, merged or dropped.
-        self.notes = notes
-
-    @cached_property
-    def labels(self) -> list[Any]:
-        """The vertices, in the order of their numbers."""
-        return self._labels.take(np.arange(self.vertices))
-
-    def _numbers(self, labels: Sequence[Any] | Array, what: str) -> Array:
-        if self._labels.objects is None and self._labels.names.empty():
-            return _arrays.vertex_numbers(labels, self.vertices, what)
-        number = {label: vertex for vertex, label in enumerate(self.labels)}
-        try:
-            return np.array([number[label] for label in labels], np.int32)
-        except KeyError as error:
-            hint = " (a file's names are str)" if self._labels.objects is None else ""
-            raise InputError(f"{what}: {error} is not a vertex{hint}") from None
-
-    def __repr__(self) -> str:
-        return (
-            f"Graph(vertices={self.vertices}, edges={self.edges}, directed={self.directed}, "
-            f"weighted={self.weighted})"
-        )
+from ._graph import Graph, as_bytes, converted, from_matrices, numbered_layers, read_options
 
 
 def graph(
-    source: Any, *, directed: bool | None = None, weighted: bool | None = None, **options: Any
+    source: Any,
+    *,
+    vertices: Any = None,
+    directed: bool | None = None,
+    weighted: bool | None = None,
+    **options: Any,
 ) -> Graph:
-    """Converts a path, a NumPy or SciPy matrix, a list of matrices, or a NetworkX or igraph graph.
+    """Converts a path, a DataFrame, a matrix, a list of matrices, or a NetworkX or igraph graph.
 
+    `vertices` is a table of their attributes: a DataFrame, a path, an array with a row for each
+    vertex, or a dict of columns, each a list in the order of the vertices or a dict by label.
     `directed` and `weighted` say how to take a source that does not say, and False discards what it
-    has. A path takes the command's other options for reading, such as `format` and `header`.
+    has. A path or a DataFrame takes the command's other options for reading, such as `columns`.
     NetworkX and igraph graphs take `weight_column` and `layer_column`, which name edge attributes.
     """
+    if vertices is not None:
+        return with_vertices(
+            graph(source, directed=directed, weighted=weighted, **options), vertices
+        )
     if isinstance(source, Graph):
         if (
             options
@@ -83,16 +43,20 @@ def graph(
             raise InputError("a Graph is read already: give the options to corrmatch.graph")
         return source
     if _arrays.is_path(source):
-        return _from_file(source, directed=directed, weighted=weighted, **options)
+        reading = read_options(directed=directed, weighted=weighted, **options)
+        return Graph(*_core.read_graph(os.fsencode(source), reading))
+    if _frames.is_frame(source):
+        return _frames.from_frame(source, directed=directed, weighted=weighted, **options)
     if _arrays.is_instance(source, "networkx", "Graph"):
         return _from_networkx(source, directed=directed, weighted=weighted, **options)
     if _arrays.is_instance(source, "igraph", "Graph"):
         return _from_igraph(source, directed=directed, weighted=weighted, **options)
     if layers := _arrays.layers_of(source):
-        return _from_matrices(layers, directed, weighted, **options)
+        return from_matrices(layers, directed, weighted, **options)
     raise TypeError(
-        f"a graph is a path, a NumPy or SciPy adjacency matrix, a list of such matrices, or a "
-        f"NetworkX or igraph graph, not this {type(source).__name__}. For edges, see from_edges"
+        f"a graph is a path, a DataFrame, a NumPy or SciPy adjacency matrix, a list of such "
+        f"matrices, or a NetworkX or igraph graph, not this {type(source).__name__}. For edges, "
+        f"see from_edges"
     )
 
 
@@ -104,34 +68,7 @@ def from_edges(
     ends = _arrays.vertex_numbers(_arrays.two_columns(edges, "edges"), limit, "edges")
     count = int(ends.max(initial=-1)) + 1 if vertices is None else vertices
     weights = () if weights is None else weights
-    return _converted(_core.from_edges(count, ends, directed, weights, (), [], []))
-
-
-def _converted(
-    made: tuple[_core.Graph, _core.Dropped], objects: Sequence[Hashable] | None = None
-) -> Graph:
-    core, dropped = made
-    counts = {
-        "self-loops dropped": dropped.self_loops,
-        "repeated edges merged": dropped.repeated_edges,
-    }
-    return Graph(core, [f"{what}: {count}" for what, count in counts.items() if count], objects)
-
-
-def _from_file(path: Any, **options: Any) -> Graph:
-    reading = _core.ReadOptions()
-    for name, value in options.items():
-        if not hasattr(reading, name):
-            known = ", ".join(word for word in dir(reading) if not word.startswith("_"))
-            raise TypeError(f"{name} is not an option for reading; those are {known}")
-        if value is not None:
-            setattr(reading, name, [str(end) for end in value] if name == "columns" else value)
-    return Graph(*_core.read_graph(os.fsencode(path), reading))
-
-
-def _from_matrices(layers: list[Any], directed: bool | None, weighted: bool | None) -> Graph:
-    rows = [(layer.shape[1], *_arrays.compressed_rows(layer)) for layer in layers]
-    return _converted(_core.from_matrices(rows, directed, weighted))
+    return converted(_core.Edges(count, ends).finish(directed, weights, (), [], _core.Repeats.add))
 
 
 def _from_networkx(source: Any, **options: Any) -> Graph:
@@ -153,7 +90,11 @@ def _from_networkx(source: Any, **options: Any) -> Graph:
     def attribute(name: str) -> list[Any]:
         return [data.get(name) for data in edges] if any(edges) else []
 
-    return _from_attributed(len(labels), labels, ends, source.is_directed(), attribute, **options)
+    made = _from_attributed(len(labels), labels, ends, source.is_directed(), attribute, **options)
+    known = [data for _, data in source.nodes(data=True)]
+    for name in dict.fromkeys(chain.from_iterable(known)):
+        add_attribute(made, str(name), [data.get(name) for data in known], evidence=False)
+    return made
 
 
 def _all_values(mappings: list[Any]) -> Iterator[Any]:
@@ -173,6 +114,9 @@ def _from_igraph(source: Any, **options: Any) -> Graph:
     )
     if names and labels is None:
         made.notes.append("some names are missing or repeated, so the vertices go by number")
+    for name in source.vs.attributes():
+        if name != "name" or labels is None:
+            add_attribute(made, name, source.vs[name], evidence=False)
     return made
 
 
@@ -204,19 +148,20 @@ def _from_attributed(
     except (TypeError, ValueError) as error:
         raise InputError(f"an edge's weight is not a number: {error}") from None
     kinds = column(layer_column, True) if layer_column else []
-    texts = np.array(["" if kind is None else str(kind) for kind in kinds], str)
-    layer_names, layers = np.unique(texts, return_inverse=True)
-    if len(layer_names) > _core.max_layers:
-        raise InputError(f"{layer_column!r} has more values than {_core.max_layers} layers")
-    names = [str(label).encode(errors="backslashreplace") for label in labels or ()]
+    texts = ["" if kind is None else str(kind) for kind in kinds]
+    layers, layer_names = numbered_layers(texts, str(layer_column))
+    names = as_bytes(labels or ())
     arcs = has_arcs and directed is not False
 
-    def make(weights: Any) -> tuple[_core.Graph, _core.Dropped]:
-        return _core.from_edges(vertices, ends, arcs, weights, layers, layer_names.tolist(), names)
+    def make(weights: Any) -> tuple[_core.Graph, _core.Dropped, list[str]]:
+        edges = _core.Edges(vertices, ends)
+        made = edges.finish(arcs, weights, layers, layer_names, _core.Repeats.add)
+        made[0].set_names(names)
+        return made
 
     # As in a matrix, weights of 1 are none, unless repeated edges add them up.
     if not weighted and (weights == 1).all():
         plain = make(())
         if len(weights) == 0 or plain[1].repeated_edges == 0:
-            return _converted(plain, labels)
-    return _converted(make(weights), labels)
+            return converted(plain, labels)
+    return converted(make(weights), labels)

@@ -18,7 +18,7 @@ class MatchResult(NamedTuple):
     indices_A: Array
     #: The partner of each.
     indices_B: Array
-    #: The sum of A[i, j] B[pi, pj], of AB[i, pj] BA[pi, j], and of S[i, pi], for the match p.
+    #: For the match p, the sum over layers of A[i, j] B[pi, pj], AB[i, pj] BA[pi, j] and S[i, pi].
     score: float
     #: For each search: score, n_iter, convex_solution, converged, verdict and confidence.
     misc: list[dict[str, Any]]
@@ -130,6 +130,8 @@ def _problem(A: Any, B: Any, AB: Any, BA: Any, S: Any, partial_match: Any, init:
     a, b = _layers(A, "A"), _layers(B, "B")
     n, m = a[0].shape[0], b[0].shape[0]
     ab, ba = _layers(AB, "AB", (n, m)), _layers(BA, "BA", (m, n))
+    if not (ab and ba):  # The missing one is zero, and so is their product.
+        ab, ba = [], []
     if len(a) != len(b) or len(ab) != len(ba):
         raise InputError("A needs as many layers as B, and AB as many as BA")
     empty = _sparse().csr_matrix((n, m))
@@ -221,7 +223,7 @@ def _fields(problem: _Problem, result: Result) -> MatchResult:
     score = float(
         sum(a.multiply(p @ b @ p.T).sum() for a, b in zip(problem.a, problem.b, strict=True))
         + sum(ab.multiply(p @ ba @ p).sum() for ab, ba in zip(problem.ab, problem.ba, strict=True))
-        + problem.s.multiply(p).sum()
+        + len(problem.a) * problem.s.multiply(p).sum()
     )
     misc = {
         "score": score,

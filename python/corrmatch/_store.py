@@ -1,5 +1,6 @@
 """Reading the HDF5 files that `--store` writes. docs/store.md has their layout."""
 
+import json
 import os
 from dataclasses import dataclass
 from typing import Any
@@ -7,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from . import _arrays, _core
+from ._align import Alignment
 from ._arrays import Array
 from ._core import InputError
 from ._result import Namer, Result
@@ -18,7 +20,7 @@ Table = dict[str, Array]
 class Store:
     """A table is a dict of equally long columns, which `pandas.DataFrame` takes as it is."""
 
-    #: "run" or "study".
+    #: "run", "study" or "alignment".
     kind: str
     #: As on the command line.
     settings: dict[str, str]
@@ -28,17 +30,19 @@ class Store:
     result: Result | None
     #: Of a study.
     trials: Table
+    #: Of an alignment, once a launch has ended. Its labels are the vertices' numbers.
+    alignment: Alignment | None = None
 
 
 def open_store(path: str | os.PathLike[str]) -> Store:
-    """Reads the store of a match or a study, even while a job is adding to it."""
+    """Reads the store of a match, a study or an alignment, even while a job is adding to it."""
     import h5py  # It takes longer to import than many matches take.
 
     _core.check_seal(os.fsencode(path))
     try:
         with open(path, "rb") as stream, h5py.File(stream) as file:
             kind = _text(file.attrs.get("format", "")).removeprefix("corrmatch ")
-            if kind not in ("run", "study"):
+            if kind not in ("run", "study", "alignment"):
                 raise InputError(f"{path}: this is not a store")
             if np.ravel(file.attrs["format_version"])[0] > _core.store_format_version:
                 raise InputError(f"{path}: a newer corrmatch wrote this store")
@@ -49,6 +53,7 @@ def open_store(path: str | os.PathLike[str]) -> Store:
                 _table(file["candidates"]) if kind == "run" else {},
                 _result(file["match"]) if "match" in file else None,
                 _table(file["trials"]) if kind == "study" else {},
+                _alignment(file["naming"]) if "naming" in file else None,
             )
     except (OSError, KeyError) as error:
         raise InputError(f"{path}: this cannot be read as a store: {error}") from None
@@ -77,4 +82,13 @@ def _result(group: Any) -> Result:
     namers = _namer(rows["a"], table["a"]), _namer(rows["b"], table["b"])
     return Result(
         rows, rows[:0], namers, _text(group.attrs["summary"]), _text(group.attrs["report"])
+    )
+
+
+def _alignment(group: Any) -> Alignment:
+    summary, report = _text(group.attrs["summary"]), _text(group.attrs["report"])
+    names = [graph["label"] for graph in json.loads(report)["graphs"]]
+    namers: list[Namer] = [np.ndarray.tolist] * len(names)
+    return Alignment(
+        group["vertices/index"][:], group["confidence"][:], names, namers, summary, report
     )

@@ -1,167 +1,32 @@
 // corrmatch._core: the library on flat arrays. The Python beside it turns users' graphs and labels
 // into these. Long work runs without the GIL.
 #include <omp.h>
-#include <pybind11/numpy.h>
-#include <pybind11/pybind11.h>
-#include <pybind11/stl.h>
 
 #include <tuple>
 
+#include "bindings.hpp"
 #include "control/stopwatch.hpp"
-#include "corrmatch/corrmatch.hpp"
+#include "io/atomic_file.hpp"
 #include "io/draft.hpp"
 #include "io/hdf5.hpp"
-#include "io/name_table.hpp"
-#include "io/pairs.hpp"
 #include "io/setting_text.hpp"
-#include "io/summary.hpp"
+#include "io/write_graphml.hpp"
+#include "report/page.hpp"
 #include "store/header.hpp"
 
-namespace corrmatch {
+namespace corrmatch::python {
 namespace {
 
-namespace py = pybind11;
 using namespace pybind11::literals;
-
-template <class T>
-using Flat = py::array_t<T, py::array::c_style | py::array::forcecast>;
-using Texts = std::vector<std::string>;
-using WithoutGil = py::call_guard<py::gil_scoped_release>;
-
-template <class T>
-std::span<const T> span_of(const Flat<T>& array) {
-  return {array.data(), static_cast<std::size_t>(array.size())};
-}
-template <class T>
-std::vector<T> vector_of(const Flat<T>& array) {
-  return {array.data(), array.data() + array.size()};
-}
-Flat<ScoredPair> array_of(const std::vector<ScoredPair>& pairs) {
-  return Flat<ScoredPair>(std::ssize(pairs), pairs.data());
-}
-
-// Graphs
-
-/// The columns of a matrix in compressed rows, and its offsets, indices and values.
-using Csr = std::tuple<std::int64_t, Flat<std::int64_t>, Flat<Vertex>, Flat<double>>;
-
-AdjacencyMatrix matrix_of(const Csr& csr) {
-  const auto offsets = span_of(std::get<1>(csr));
-  const auto columns = span_of(std::get<2>(csr));
-  const auto values = span_of(std::get<3>(csr));
-  const py::gil_scoped_release released;
-  if (offsets.empty() || offsets.front() != 0 || !std::is_sorted(offsets.begin(), offsets.end()) ||
-      offsets.back() > std::min(std::ssize(columns), std::ssize(values))) {
-    throw InputError("the sparse matrix's arrays do not fit each other");
-  }
-  AdjacencyMatrix matrix(std::ssize(offsets) - 1, std::get<0>(csr), columns.size());
-  for (std::size_t row = 1; row < offsets.size(); ++row) {
-    for (auto i = offsets[row - 1]; i < offsets[row]; ++i) matrix.add(columns[i], values[i]);
-    matrix.end_row();
-  }
-  return matrix;
-}
-
-std::pair<Graph, Dropped> from_matrices(const std::vector<Csr>& layers,
-                                        std::optional<bool> directed,
-                                        std::optional<bool> weighted) {
-  std::vector<AdjacencyMatrix> matrices;
-  matrices.reserve(layers.size());
-  for (const Csr& layer : layers) matrices.push_back(matrix_of(layer));
-  const py::gil_scoped_release released;
-  Dropped dropped;
-  Graph graph = make_graph(std::move(matrices), {directed, weighted}, &dropped);
-  return {std::move(graph), dropped};
-}
-
-std::pair<Graph, Dropped> from_edges(Vertex vertices, const Flat<Vertex>& ends, bool directed,
-                                     const Flat<float>& weights, const Flat<std::uint16_t>& layers,
-                                     Texts layer_names, const Texts& names) {
-  EdgeList list{vertices, {}, vector_of(weights), vector_of(layers), std::move(layer_names),
-                directed};
-  const auto flat = span_of(ends);
-  const py::gil_scoped_release released;
-  list.edges.reserve(flat.size() / 2);
-  for (std::size_t i = 1; i < flat.size(); i += 2) list.edges.push_back({flat[i - 1], flat[i]});
-  io::NameTable table;
-  for (const std::string& name : names) table.add(name);
-  // Labels such as 1 and "1" have the same text, and then the library knows vertices by number.
-  if (table.size() == vertices) list.names = std::move(table).release();
-  Dropped dropped;
-  Graph graph = make_graph(std::move(list), &dropped);
-  return {std::move(graph), dropped};
-}
-
-/// A copy that does not live in a communicator's memory.
-Names own_names(const Names& names) {
-  return {std::vector(names.offsets.begin(), names.offsets.end()),
-          std::vector(names.text.begin(), names.text.end())};
-}
-
-py::object decoded(std::string_view text) {
-  PyObject* result = PyUnicode_DecodeUTF8(text.data(), std::ssize(text), "surrogateescape");
-  if (result == nullptr) throw py::error_already_set();
-  return py::reinterpret_steal<py::object>(result);
-}
-
-py::list take_names(const Names& names, const Flat<Vertex>& vertices) {
-  py::list taken;
-  for (const Vertex u : span_of(vertices)) {
-    if (u < 0 || u + 1 >= std::ssize(names.offsets)) throw py::index_error();
-    taken.append(decoded(names[u]));
-  }
-  return taken;
-}
-
-void bind_graphs(py::module_& module) {
-  py::class_<Names>(module, "Names").def("empty", &Names::empty).def("take", take_names);
-  py::class_<Dropped>(module, "Dropped")
-      .def_readonly("self_loops", &Dropped::self_loops)
-      .def_readonly("repeated_edges", &Dropped::repeated_edges);
-  py::class_<Graph>(module, "Graph")
-      .def("size", &Graph::size)
-      .def("edges", &Graph::edges)
-      .def_readonly("directed", &Graph::directed)
-      .def_readonly("weighted", &Graph::weighted)
-      .def_readonly("names", &Graph::names);
-  py::class_<ReadOptions>(module, "ReadOptions")
-      .def(py::init())
-      .def_readwrite("format", &ReadOptions::format)
-      .def_readwrite("directed", &ReadOptions::directed)
-      .def_readwrite("weighted", &ReadOptions::weighted)
-      .def_readwrite("layers", &ReadOptions::layers)
-      .def_readwrite("header", &ReadOptions::header)
-      .def_readwrite("separator", &ReadOptions::separator)
-      .def_readwrite("columns", &ReadOptions::columns)
-      .def_readwrite("weight_column", &ReadOptions::weight_column)
-      .def_readwrite("layer_column", &ReadOptions::layer_column)
-      .def_readwrite("names", &ReadOptions::names)
-      .def_readwrite("graph", &ReadOptions::graph);
-  module.def("from_matrices", from_matrices).def("from_edges", from_edges);
-  module.def(
-      "read_graph",
-      [](const std::string& path, const ReadOptions& options) {
-        GraphFile file = read_graph(path, options);
-        return std::pair(std::move(file.graph), std::move(file.notes));
-      },
-      WithoutGil());
-
-  py::enum_<io::PairKind>(module, "PairKind")
-      .value("seeds", io::PairKind::known)
-      .value("similarity", io::PairKind::similarity)
-      .value("start", io::PairKind::match);
-  module.def("read_pairs",
-             [](const std::string& path, const Graph& a, const Graph& b, io::PairKind kind) {
-               return array_of(io::PairReader(a, b).read(path, kind));
-             });
-}
 
 // Settings
 
 void assign(Settings& settings, const std::string& name, const Texts& texts) {
   for (const Setting& setting : describe(settings)) {
     if (setting.name != name) continue;
-    if (texts.size() != 1 && !std::holds_alternative<std::vector<std::int64_t>*>(setting.target)) {
+    const bool is_list = std::holds_alternative<std::vector<std::int64_t>*>(setting.target) ||
+                         std::holds_alternative<std::vector<std::string>*>(setting.target);
+    if (texts.size() != 1 && !is_list) {
       throw InputError("it takes one value");
     }
     for (const std::string& text : texts) io::parse_setting(setting.target, text);
@@ -183,12 +48,14 @@ auto described_settings() {
 /// Taking the GIL from a busy thread costs 5 ms, so this keeps the loss to 5%.
 constexpr double seconds_between_signal_checks = 0.1;
 
-/// One call of `match`, which Python fills in.
+/// One call of `match` or `align`, which Python fills in.
 struct Job {
+  Stopwatch clock;
   Input input;
+  std::vector<Graph> graphs;
+  Texts labels;
   Settings settings;
   Texts notes;
-  double seconds_reading = 0;
   std::optional<std::int64_t> communicator;  ///< A Fortran handle.
   std::string store;
   bool resume = false;
@@ -205,7 +72,7 @@ void warn(const std::string& cause) {
 /// Ctrl-C ends the match at once. With a store it waits in `interrupt` while the work is saved.
 Hooks hooks_of(const Job& job, std::exception_ptr& interrupt) {
   Hooks hooks;
-  hooks.clock = [&job, clock = Stopwatch()] { return job.seconds_reading + clock.seconds(); };
+  hooks.clock = [&job] { return job.clock.seconds(); };
   if (!job.progress.is_none()) {
     hooks.progress = [&job](const Progress& now) {
       const py::gil_scoped_acquire held;
@@ -256,27 +123,109 @@ Result search_and_save(const Job& job, const Input& input, Communicator& ranks) 
   return result;
 }
 
+/// A copy that does not live in a communicator's memory.
+Names own_names(const Names& names) {
+  return {std::vector(names.offsets.begin(), names.offsets.end()),
+          std::vector(names.text.begin(), names.text.end())};
+}
+
+std::unique_ptr<Communicator> ranks_of(const Job& job) {
+  return job.communicator ? mpi_communicator(*job.communicator) : std::make_unique<Communicator>();
+}
+
+/// A match with its graphs, for the outputs that need them.
+struct Answer {
+  Input input;
+  Settings settings;
+  double seconds_reading = 0;
+  Result result{};
+  int ranks = 1;
+
+  io::Summary summary(const Input& graphs) const {
+    return {.input = graphs,
+            .settings = settings,
+            .result = result,
+            .ranks = ranks,
+            .seconds_reading = seconds_reading};
+  }
+};
+
 py::dict run(const Job& job) {
-  Result result;
+  Answer answer{{job.input.a, job.input.b}, job.settings, job.clock.seconds()};
   std::string text;
   std::string json;
   std::pair<Names, Names> names{job.input.a.names, job.input.b.names};
+  bool has_graphs = true;
   {
     const py::gil_scoped_release released;
-    const auto ranks =
-        job.communicator ? mpi_communicator(*job.communicator) : std::make_unique<Communicator>();
+    const auto ranks = ranks_of(job);
     Input input = job.input;
     share_input(input, *ranks);
-    if (ranks->rank() > 0) names = {own_names(input.a.names), own_names(input.b.names)};
-    result = search_and_save(job, input, *ranks);
-    io::Summary summary{input, job.settings, result, ranks->size()};
-    summary.seconds_reading = job.seconds_reading;
-    text = summary_text(summary);
-    json = summary_json(summary);
+    has_graphs = ranks->rank() == 0;
+    if (!has_graphs) names = {own_names(input.a.names), own_names(input.b.names)};
+    answer.result = search_and_save(job, input, *ranks);
+    answer.ranks = ranks->size();
+    text = summary_text(answer.summary(input));
+    json = summary_json(answer.summary(input));
   }
-  return py::dict("rows"_a = array_of(result.rows),
-                  "alternatives"_a = array_of(result.alternatives), "names"_a = names,
-                  "summary"_a = decoded(text), "report"_a = json);
+  const Result& result = answer.result;
+  py::dict found("rows"_a = array_of(result.rows), "alternatives"_a = array_of(result.alternatives),
+                 "absent"_a = std::pair(array_of(result.absent_a), array_of(result.absent_b)),
+                 "names"_a = names, "summary"_a = decoded(text), "report"_a = json);
+  found["answer"] = has_graphs ? py::cast(std::move(answer)) : py::none();
+  return found;
+}
+
+/// An alignment with its graphs, likewise.
+struct Naming {
+  std::vector<Graph> graphs;
+  Texts labels;
+  Settings settings;
+  double seconds_reading = 0;
+  Alignment alignment{};
+  int ranks = 1;
+
+  io::AlignSummary summary(std::span<const Graph> all) const {
+    return {all, labels, settings, alignment, ranks, seconds_reading};
+  }
+};
+
+py::dict run_alignment(const Job& job) {
+  Naming naming{job.graphs, job.labels, job.settings, job.clock.seconds()};
+  std::string text;
+  std::string json;
+  std::vector<Names> names;
+  bool has_graphs = true;
+  {
+    const py::gil_scoped_release released;
+    const auto ranks = ranks_of(job);
+    std::vector<Graph> graphs = job.graphs;
+    share_input(graphs, *ranks);
+    has_graphs = ranks->rank() == 0;
+    for (const Graph& graph : graphs) names.push_back(own_names(graph.names));
+    std::exception_ptr interrupt;
+    const Hooks hooks = hooks_of(job, interrupt);
+    const StoreOptions store{job.store, job.resume, job.checkpoint_seconds, warn};
+    naming.alignment = align(graphs, job.settings,
+                             {store, hooks.progress, hooks.cancelled, job.labels}, ranks.get());
+    if (!naming.alignment.store_error.empty()) warn(naming.alignment.store_error);
+    if (interrupt) std::rethrow_exception(interrupt);
+    naming.alignment.notes.insert(naming.alignment.notes.begin(), job.notes.begin(),
+                                  job.notes.end());
+    naming.ranks = ranks->size();
+    text = summary_text(naming.summary(graphs));
+    json = summary_json(naming.summary(graphs));
+  }
+  std::vector<Vertex> cells;
+  std::vector<double> confidence;
+  for (const Identity& row : naming.alignment.rows) {
+    cells.insert(cells.end(), row.vertices.begin(), row.vertices.end());
+    confidence.push_back(row.confidence);
+  }
+  py::dict found("cells"_a = array_of(cells), "confidence"_a = array_of(confidence),
+                 "names"_a = names, "summary"_a = decoded(text), "report"_a = json);
+  found["naming"] = has_graphs ? py::cast(std::move(naming)) : py::none();
+  return found;
 }
 
 void set_input(Job& job, const Graph& a, const Graph& b, const Flat<ScoredPair>& seeds,
@@ -296,13 +245,34 @@ void bind_matching(py::module_& module) {
   py::class_<Settings>(module, "Settings").def("assign", assign).def("validate", [](Settings& s) {
     validate(s);
   });
+  py::class_<Answer>(module, "Answer")
+      .def("graphs", [](const Answer& x) { return std::pair(x.input.a, x.input.b); })
+      .def(
+          "page", [](const Answer& x) { return report::page(x.summary(x.input)); }, WithoutGil())
+      .def(
+          "write_aligned",
+          [](const Answer& x, const std::string& path) {
+            io::write_aligned(path, x.input.a, x.input.b, x.result.rows);
+          },
+          WithoutGil());
+  py::class_<Naming>(module, "Naming")
+      .def(
+          "write_aligned",
+          [](const Naming& x, const std::string& path) {
+            io::write_aligned(path, x.graphs, x.labels, x.alignment.rows);
+          },
+          WithoutGil())
+      .def(
+          "page", [](const Naming& x) { return report::page(x.summary(x.graphs)); }, WithoutGil());
   py::class_<Job>(module, "Job")
       .def(py::init())
       .def("set_input", set_input)
       .def("run", run)
+      .def("align", run_alignment)
+      .def_readwrite("graphs", &Job::graphs)
+      .def_readwrite("labels", &Job::labels)
       .def_readonly("settings", &Job::settings)
       .def_readwrite("notes", &Job::notes)
-      .def_readwrite("seconds_reading", &Job::seconds_reading)
       .def_readwrite("communicator", &Job::communicator)
       .def_readwrite("store", &Job::store)
       .def_readwrite("resume", &Job::resume)
@@ -313,17 +283,21 @@ void bind_matching(py::module_& module) {
 }
 
 }  // namespace
-}  // namespace corrmatch
+}  // namespace corrmatch::python
 
 PYBIND11_MODULE(_core, module) {
   using namespace corrmatch;
+  using namespace corrmatch::python;
   PYBIND11_NUMPY_DTYPE(ScoredPair, a, b, score);
   pybind11::register_exception<InputError>(module, "InputError", PyExc_ValueError);
   module.attr("version") = std::string(version());
   module.attr("max_layers") = io::max_layers;
   module.attr("store_format_version") = store::format_version;
   module.def("check_seal", [](const std::string& path) { io::hdf5::check_seal(path); });
+  module.def("write_text",
+             [](const std::string& path, const std::string& text) { io::write_text(path, text); });
   bind_graphs(module);
+  bind_tables(module);
   bind_matching(module);
   // A forked child, as multiprocessing makes, would wait for ever on its parent's OpenMP threads.
   const pybind11::cpp_function end_threads([] { omp_pause_resource_all(omp_pause_soft); });

@@ -72,7 +72,18 @@ def test_minimising_comes_near_brute_force():
     assert result.score in sorted(scores)[:3]
 
 
+def test_similarity_counts_in_each_layer_and_ab_alone_counts_nothing():
+    s = np.eye(len(A))[TRUTH]
+    result = graph_match([A, A], [B, B], AB=[A, A], S=s, n_jobs=1)
+    assert result.score == 2 * ((A * B[TRUTH][:, TRUTH]).sum() + len(A))
+
+
 def test_bad_arguments():
-    for arguments in ({"AB": A}, {"S": A[:5]}, {"padding": "other"}, {"partial_match": [[0, 500]]}):
+    for arguments in (
+        {"AB": A[:5]},
+        {"S": A[:5]},
+        {"padding": "other"},
+        {"partial_match": [[0, 500]]},
+    ):
         with pytest.raises(InputError):
             graph_match(A, B, **arguments)

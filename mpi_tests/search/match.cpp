@@ -226,8 +226,8 @@ TEST_CASE("a limit that allows no candidate still gives a whole match") {
 
 TEST_CASE("a limit keeps the search of a real network going while it improves") {
   const Task task(noisy_copies(graph_with_hubs(200, 5, 4), 0.9, 0.9, 1));
-  const search::Stopping usual(task.problem, {});
-  const search::Stopping patient(task.problem, {.time_limit = 60});
+  const search::Stopping usual(task.problem, {}, {});
+  const search::Stopping patient(task.problem, {.time_limit = 60}, {});
   CandidateRecord best;
   CHECK_FALSE(usual.settled(best, 3));
   best.standing = Verdict::matched;

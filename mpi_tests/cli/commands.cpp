@@ -38,7 +38,7 @@ TEST_CASE("generate declares lone vertices, and its files score as the truth") {
   const Outcome clash = folder.run(program + " generate --from d/a.edges --keep 0.9 --out d");
   CHECK(clash.status == 2);
   const Outcome cut = folder.run("gzip < d/b.edges | head -c 100 | " + program + " info -");
-  CHECK(has(cut.err, "standard input: the gzip data is damaged"));
+  CHECK(has(cut.err, "standard input: the packed data is damaged"));
 }
 
 TEST_CASE("score gives the measures that are counted by hand") {

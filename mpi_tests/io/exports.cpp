@@ -77,6 +77,7 @@ TEST_CASE("The ends are found by their names, wherever they stand") {
       {"g", "head relation tail\nx p y\n", "x-y"},
       {"g", "t,i,j\n9,1,2\n", "1-2"},
       {"g", "u v\nv w\n", "u-v | v-w"},
+      {"g", "from\u00a0to\nx y\n", "g:1: 'from\u00a0to' looks like a header"},
       {"g", "pubmed,enzyme_a,enzyme_b\n12,x,y\n", "x-y"},
       {"g",
        "kind,UserB,UserA\nlikes,x,y\n",

@@ -37,7 +37,7 @@ Made from_matrices(const std::vector<Csr>& layers, std::optional<bool> directed,
   const py::gil_scoped_release released;
   Dropped dropped;
   Graph graph = make_graph(std::move(matrices), {directed, weighted}, &dropped);
-  return {std::move(graph), dropped, {}};
+  return {std::move(graph), dropped, Texts()};
 }
 
 EdgeList numbered_edges(Vertex vertices, const Flat<Vertex>& ends) {

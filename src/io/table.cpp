@@ -273,6 +273,8 @@ bool begins_like_header(const Table& table) {
     if (top.size() > words_by_chance || any_column(top, tells)) return true;
   }
   if (recurs(top, first) || (!second.empty() && recurs(top, second))) return false;
+  // Pasting from a page can put no-break spaces between a header's words.
+  if (top.size() == 1 && first.find("\u00a0") != std::string_view::npos) return true;
   // A title stands alone, with an empty row under it.
   std::string_view below = top.rest();
   const bool set_apart = take_line(below).find_first_not_of(" \t,;") == std::string_view::npos;

@@ -4,6 +4,7 @@ import csv
 import json
 from collections import Counter
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from harness import (
@@ -48,7 +49,7 @@ def vertices(edges: Path) -> list[str]:
 
 def trust(run: Run, pair: Path) -> tuple[object, ...]:
     """The rows at 0.9 whose vertex has a known partner, and the share of them that is right."""
-    truth = {a: b for a, b in fields(pair / "truth.tsv")}
+    truth = {line[0]: line[1] for line in fields(pair / "truth.tsv")}
     rows = fields(run.match)[1:]
     sure = [truth[a] == b for a, b, confidence in rows if a in truth and float(confidence) >= 0.9]
     return run.report["verdict"], len(sure), f"{np.mean(sure):.3f}" if sure else ""
@@ -135,7 +136,7 @@ def noisy_numbers(pair: Path, width: int, correlation: float) -> tuple[list[obje
     return options, float(placed)
 
 
-def large(n: int = 1_000_000, correlation: float = 0.81) -> None:
+def large(n: int = 1_000_000, correlation: float = 0.8) -> None:
     row("n", "placed by the numbers alone", "right", "s", "GB", "verdict", "at 0.9", "right")
     pair = random_pair(n, 4, 0.6, SEED)
     options, placed = noisy_numbers(pair, 16, correlation)
@@ -191,7 +192,7 @@ def absences() -> None:
         )
 
 
-def align(graphs: list[Path], *options: object) -> tuple[Table, dict[str, object]]:
+def align(graphs: list[Path], *options: object) -> tuple[Table, dict[str, Any]]:
     folder = scratch()
     outputs = "-o", folder / "table.tsv", "--report", folder / "r.json"
     execute(["mpirun", "--oversubscribe", "-n", 2, PROGRAM, "align", *graphs, *options, *outputs])

@@ -192,7 +192,7 @@ class Aligner {
       }
       std::ranges::sort(now);
       const auto share = [&](std::int32_t identity) {
-        return std::ranges::equal_range(now, identity).size();
+        return std::ranges::upper_bound(now, identity) - std::ranges::lower_bound(now, identity);
       };
       all.push_back({u, *std::ranges::max_element(now, {}, share), row.confidence});
     }
@@ -235,13 +235,26 @@ class Aligner {
     });
   }
 
+  /// The others were fitted to the graph as it lies, which can hide a rival that its pairs saw.
+  std::optional<Rival> rival_of(std::int32_t g) const {
+    if (latest_[g].rival.rows > 0) return latest_[g].rival;
+    std::optional<Rival> seen;
+    int lead = 0;
+    for (const Pairing& pair : pairs_) {
+      if ((pair.graph != g && pair.other != g) || is_failed(pair)) continue;
+      lead += pair.rival.rows > 0 ? 1 : -1;
+      if (pair.rival.rows > 0) seen = seen_from(pair, g).rival;
+    }
+    return lead >= 0 ? seen : std::nullopt;
+  }
+
   Alignment describe() const {
     Alignment result;
     const Consensus consensus(graphs_, settings_, naming_);
     for (std::int32_t g = 0; g < count(); ++g) {
       GraphFit& fit =
           result.graphs.emplace_back(GraphFit{latest_[g].verdict, 0, consensus.shared_edges(g)});
-      if (latest_[g].rival.rows > 0) fit.rival = latest_[g].rival;
+      fit.rival = rival_of(g);
     }
     list_rows(result);
     for (const Pairing& pair : pairs_) {

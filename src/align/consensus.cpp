@@ -30,7 +30,7 @@ std::string commonest(std::vector<std::string> texts) {
   std::erase(texts, "");
   std::ranges::sort(texts);
   const auto count = [&](const std::string& text) {
-    return std::ranges::equal_range(texts, text).size();
+    return std::ranges::upper_bound(texts, text) - std::ranges::lower_bound(texts, text);
   };
   return texts.empty() ? "" : *std::ranges::max_element(texts, {}, count);
 }
@@ -223,7 +223,7 @@ std::int64_t Consensus::shared_edges(std::int32_t graph) const {
       shared.emplace_back(std::minmax(edge.from, edge.to));
   }
   std::ranges::sort(shared);
-  return std::ranges::unique(shared).begin() - shared.begin();
+  return std::unique(shared.begin(), shared.end()) - shared.begin();
 }
 
 }  // namespace corrmatch::alignment

@@ -122,7 +122,7 @@ class Absence {
   Adjacency ballots() {
     const Adjacency& a = problem_.a.skeleton;
     voters_ = trust_;
-    const Adjacency lists = make_rows(a.size(), false, [&](const auto& emit) {
+    Adjacency lists = make_rows(a.size(), false, [&](const auto& emit) {
       for (Vertex j = 0; j < std::ssize(b_.open); ++j) {
         for (const Vertex y : problem_.b.skeleton.neighbours(b_.open[j])) {
           if (holders_[y] != no_vertex) emit(holders_[y], j, 1.0F);

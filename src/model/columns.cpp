@@ -91,9 +91,10 @@ class Encoder {
         },
         [](Entry first, Entry second) { return first.value < second.value; });
     if (on_one_scale(entries)) return rank(column, entries);
-    const auto of_b = std::ranges::stable_partition(entries, [&](Entry e) { return !in_b(e); });
-    rank(column, {entries.begin(), of_b.begin()});
-    rank(column, of_b);
+    const auto of_b =
+        std::stable_partition(entries.begin(), entries.end(), [&](Entry e) { return !in_b(e); });
+    rank(column, {entries.begin(), of_b});
+    rank(column, {of_b, entries.end()});
   }
 
  private:

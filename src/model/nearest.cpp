@@ -34,6 +34,11 @@ struct Key {
   std::uint64_t record() const { return order >> level_bits; }
 };
 
+std::ptrdiff_t count_of(const std::vector<Key>& sorted, std::uint64_t value, auto part) {
+  return std::ranges::upper_bound(sorted, value, {}, part) -
+         std::ranges::lower_bound(sorted, value, {}, part);
+}
+
 class Projection {
  public:
   Projection(const Columns& table, const Agreements& agreements, std::size_t pass, Random random)
@@ -148,7 +153,7 @@ class Index {
     return at + window / 2 < std::ssize(keys) && keys[at].order == keys[at + window / 2].order;
   }
   static std::ptrdiff_t count_equal(const std::vector<Key>& keys, std::ptrdiff_t at) {
-    return std::ssize(std::ranges::equal_range(keys, keys[at].order, {}, &Key::order));
+    return count_of(keys, keys[at].order, &Key::order);
   }
 
   std::vector<Key> sorted(const Projection& projection, std::span<const Vertex> vertices,
@@ -192,8 +197,8 @@ class Index {
     // More columns may have the row's very record than the window holds.
     if (columns[first].record() == row.record() ||
         columns[first + window - 1].record() == row.record()) {
-      const auto same = std::ranges::equal_range(columns, row.record(), {}, &Key::record);
-      others *= std::max(static_cast<double>(same.size()) / static_cast<double>(window), 1.0);
+      const auto same = count_of(columns, row.record(), &Key::record);
+      others *= std::max(static_cast<double>(same) / static_cast<double>(window), 1.0);
     }
     found_.others[row.position] = std::max(found_.others[row.position], others);
   }

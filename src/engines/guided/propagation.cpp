@@ -181,7 +181,7 @@ bool Propagation::advance(std::int64_t visits) {
     poll();
     if (!refill()) return false;
     const std::size_t count = std::min(queue_.size() / waiting_for_each + 1, most_together);
-#pragma omp parallel for schedule(dynamic, 8) if (count >= 32)
+#pragma omp parallel for schedule(dynamic, 8) if (count >= 128)
     for (std::size_t i = 0; i < count; ++i)
       visitors_[omp_get_thread_num()].visit(queue_[i], updates_[i]);
     for (std::size_t i = 0; i < count; ++i) {

@@ -147,23 +147,20 @@ class Aligner {
            naming_.identity({pair.graph, u}) == naming_.identity({pair.other, v});
   }
 
-  /// Returns whether the naming has settled. The graphs move in two halves, because two equal camps
-  /// that moved at once would only change places.
+  /// Returns whether the naming has settled.
   bool refine(std::int32_t round) {
+    const Consensus consensus(graphs_, settings_, naming_);
+    std::vector<Pairing> wanted(count());
+    for (std::int32_t g = 0; g < count(); ++g) wanted[g] = {round, g};
+    const auto input = [&](const Pairing& each) { return with_start(consensus, each.graph); };
     double moved = 0;
     double vertices = 0;
-    for (const std::int32_t first : {0, 1}) {
-      const Consensus consensus(graphs_, settings_, naming_);
-      std::vector<Pairing> wanted;
-      for (std::int32_t g = first; g < count(); g += 2) wanted.push_back({round, g});
-      const auto input = [&](const Pairing& each) { return with_start(consensus, each.graph); };
-      for (Pairing& pairing : matcher_.run(wanted, input, first == 0 ? count() / 2 : 0)) {
-        const std::int32_t g = pairing.graph;
-        vertices += graphs_[g].size();
-        if (is_failed(pairing)) continue;
-        moved += static_cast<double>(naming_.place(g, claims(consensus, pairing)));
-        latest_[g] = std::move(pairing);
-      }
+    for (Pairing& pairing : matcher_.run(wanted, input, 0)) {
+      const std::int32_t g = pairing.graph;
+      vertices += graphs_[g].size();
+      if (is_failed(pairing)) continue;
+      moved += static_cast<double>(naming_.place(g, claims(consensus, pairing)));
+      latest_[g] = std::move(pairing);
     }
     return moved <= settled_share * vertices;
   }

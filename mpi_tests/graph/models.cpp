@@ -106,7 +106,9 @@ TEST_CASE("Noisy copies keep the shares asked for") {
 TEST_CASE("the other models have their degrees, and a part keeps the true pairs' edges") {
   for (const char* model : {"geometric", "power-law"}) {
     const corrmatch::Instance pair = corrmatch::random_pair(model, 4000, 10, 0.8, 1);
-    CHECK(static_cast<double>(pair.a.edges()) == Approx(0.8 * 20'000).epsilon(0.07));
+    // The rim of the square, and repeated edges between hubs, cost a few.
+    CHECK(pair.a.edges() < 16'000);
+    CHECK(pair.a.edges() > 14'000);
   }
   CHECK(corrmatch::random_pair("gaussian", 50, 49, 0.5, 1).b.edges() == 50 * 49 / 2);
   CHECK(static_cast<double>(corrmatch::random_pair("er", 1000, 20, 0.5, 1, {}, true).a.edges()) ==

@@ -251,7 +251,7 @@ TEST_CASE("the table orders the engines by the kind of graph") {
   };
   CHECK(order(correlated_pair(500, 4, 0.9, 1)) == "sparse ");
   CHECK(order(correlated_pair(500, 15, 0.9, 1)) == "dense sparse ");
-  CHECK(order(correlated_pair(4000, 15, 0.9, 1)) == "grow sparse dense ");
+  CHECK(order(correlated_pair(4000, 15, 0.9, 1)) == "grow grow sparse dense ");
   CHECK(order(noisy_copies(graph_with_hubs(1000, 5, 1), 0.9, 0.9, 1)) == "sparse anneal ");
   CHECK(order(noisy_copies(graph_with_hubs(4000, 5, 1), 0.9, 0.9, 1)) == "grow sparse anneal ");
 }

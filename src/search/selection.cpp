@@ -35,8 +35,8 @@ std::vector<Row> table(const Problem& problem, const Settings& settings) {
   const double degree = profile.mean_degree();
   const bool model = profile.like_model;
   const bool twins = profile.a.squared_degrees == profile.b.squared_degrees &&
-                     problem.a.edges() == problem.b.edges() &&
-                     problem.a.size() == problem.b.size() && problem.prior.evidence.empty();
+                     problem.a.edges() == problem.b.edges() && problem.a.edges() > 0 &&
+                     problem.a.size() == problem.b.size() && problem.prior.empty();
   const bool s3 = settings.objective == "s3";
   // Beyond this degree, the children of one pair fill megabytes.
   const bool trees = profile.without_hubs && degree <= 1000;
@@ -68,8 +68,8 @@ std::vector<Row> table(const Problem& problem, const Settings& settings) {
     {"exact",    exact,          true,     twins,                          any,      0,   1,         1},
     {"guided",   guided,         true,     attributed,                     any,      0,   1,         1},
     {"exchange", exchange,       s3,       true,                           any,      10,  2,         6},
-    {"mesh",     algorithms::mesh, true,     geometry,                       any,      4,   1 + leads, 4},
-    {"mesh",     algorithms::mesh, true,     piece,                          4 * slow, 0,   1 + leads, 2},
+    {"mesh",     algorithms::mesh, true,   geometry,                       any,      4,   1 + leads, 4},
+    {"mesh",     algorithms::mesh, true,   piece,                          4 * slow, 0,   1 + leads, 2},
     {"grow",     sprout,         trees,    large && profile.random,        any,      2,   1,         2000},
     {"grow",     deep_sprout,    features, large,                          4 * slow, 0,   1,         1},
     {"grow",     hubs,           cores,    clustered,                      any,      0,   4 + leads, 5},

@@ -27,7 +27,8 @@ constexpr auto trial_layout = [](auto& each) {
 };
 
 bool is_word(const std::string& text) {
-  return std::ranges::all_of(text, [](char c) { return c >= 'a' && c <= 'z'; });
+  return !text.starts_with('-') &&
+         std::ranges::all_of(text, [](char c) { return (c >= 'a' && c <= 'z') || c == '-'; });
 }
 
 }  // namespace

@@ -47,7 +47,7 @@ TEST_CASE("identical graphs are matched exactly, with direction, weights, layers
     const Result result = match(input, {.threads = 1});
     INFO(labels << " on " << list.vertices << " vertices");
     CHECK(result.common_edges == pair.a.edges());
-    CHECK(result.candidates_tried == 1);
+    CHECK((result.engine == "exact") == !list.edges.empty());
     const Task task(pair);
     CHECK(result.objective == Approx(worth(task.problem, task.truth).objective));
     if (labels == 4) CHECK(result.rows[0].b == pair.truth[0]);

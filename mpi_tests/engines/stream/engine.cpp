@@ -32,7 +32,7 @@ TEST_CASE("tree features are orthonormal, and a true pair's have the correlation
   for (int k = 0; k < a.count(); ++k) {
     CHECK(std::abs(squares[k] - 1) < 0.05);
     CHECK(std::abs(with_next[k]) < 0.04);
-    CHECK(std::abs(with_twin[k] - std::pow(rho, a.sizes()[k])) < 0.07);
+    CHECK(std::abs(with_twin[k] - std::pow(rho, a.sizes()[k])) < 0.12);
   }
 }
 

@@ -157,11 +157,14 @@ def shared_names() -> None:
         bearers = [b for _, b in shared]
         bearers[:wrong] = bearers[1:wrong] + bearers[: min(wrong, 1)]
         names = {b: f"gene{a}" for (a, _), b in zip(shared, bearers, strict=True)}
-        rename = {"a": lambda u: f"gene{u}", "b": lambda v, names=names: names.get(v, f"orf{v}")}
-        for side in "ab":
-            edges = (map(rename[side], edge[:2]) for edge in fields(source / f"{side}.edges"))
-            (pair / f"{side}.edges").write_text("".join(f"{u} {v}\n" for u, v in edges))
-        (pair / "truth.tsv").write_text("".join(f"gene{a} {rename['b'](b)}\n" for a, b in truth))
+        rename = {
+            "a": {u: f"gene{u}" for u in vertices(source / "a.edges")},
+            "b": {v: names.get(v, f"orf{v}") for v in vertices(source / "b.edges")},
+        }
+        for side, new in rename.items():
+            lines = (f"{new[u]} {new[v]}\n" for u, v, *_ in fields(source / f"{side}.edges"))
+            (pair / f"{side}.edges").write_text("".join(lines))
+        (pair / "truth.tsv").write_text("".join(f"gene{a} {rename['b'][b]}\n" for a, b in truth))
         run = match(pair, "--shared-names")
         doubtful = {a for a, _ in run.report["doubtful_names"]}
         caught = len(doubtful & {f"gene{a}" for a, _ in shared[:wrong]})

@@ -148,6 +148,7 @@ std::optional<Attribute> Consensus::usual(const Attribute& own,
     }
     if (all_alike) continue;
     std::vector<std::string> cells;
+    cells.reserve(members.size());
     for (const auto [h, v] : members) cells.push_back(io::cell_of(*theirs[h], v));
     texts.push_back(commonest(std::move(cells)));
   }
@@ -175,6 +176,7 @@ Input Consensus::input(std::int32_t graph) const {
   const std::vector<std::int32_t> identities = identities_without(graph);
   const Matching positions = inverse(identities, naming_.size());
   std::vector<float> support;
+  support.reserve(identities.size());
   for (const std::int32_t identity : identities)
     support.push_back(static_cast<float>(others(identity, graph).size()));
 

@@ -21,6 +21,10 @@ SHARED = Path(os.environ.get("CORRMATCH_SHARED", ROOT.parent / "shared"))
 #: Constants are tuned on lower seeds, so nothing has been tuned on these.
 FIRST_SEED = int(os.environ.get("CORRMATCH_FIRST_SEED", "1000"))
 
+#: Assumed in projections, and worse than any cluster's: a message's delay, and a rank's bandwidth.
+LATENCY = 50e-6
+BYTES_A_SECOND = 5e8
+
 sys.path.append(str(SHARED / "sketches"))
 sys.dont_write_bytecode = True
 

@@ -9,13 +9,10 @@ from math import log2
 
 import h5py
 import numpy as np
-from harness import FIRST_SEED, Run, match, random_pair, row, scratch
+from harness import BYTES_A_SECOND, FIRST_SEED, LATENCY, Run, match, random_pair, row, scratch
 from numpy.typing import NDArray
 
 CANDIDATES = 100_000
-#: Assumed, and worse than any cluster's interconnect: a message's delay, and a rank's bandwidth.
-LATENCY = 50e-6
-BYTES_A_SECOND = 5e8
 #: Two ballots, three gathers and a share of the leaders' broadcasts end each round.
 COLLECTIVES_A_ROUND = 8
 #: A rank answers a ballot only when its engine polls, which it does once in this many of its steps.

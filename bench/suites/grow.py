@@ -1,57 +1,13 @@
 """Large graphs: accuracy at each density, real networks, and time and memory against size."""
 
-import os
-import threading
-from contextlib import suppress
-from pathlib import Path
 from shutil import rmtree
 
-from harness import SHARED, Run, generate, match, random_pair, row, seeds
+from harness import SHARED, generate, match, random_pair, row, seeds
+from memory import match_with_memory
 from plots import drawing
 
 RANKS = 2
 SIZES = [10**power for power in range(3, 8)]
-
-
-def descendants(process: int) -> list[int]:
-    found = []
-    with suppress(OSError):
-        for task in Path(f"/proc/{process}/task").iterdir():
-            for child in map(int, (task / "children").read_text().split()):
-                found += [child, *descendants(child)]
-    return found
-
-
-def matching_bytes() -> int:
-    """The memory of the launcher and the ranks now. What they share counts once."""
-    private = shared = 0
-    for process in descendants(os.getpid()):
-        with suppress(OSError, KeyError):
-            if "match" not in Path(f"/proc/{process}/cmdline").read_text().split("\0"):
-                continue
-            lines = Path(f"/proc/{process}/status").read_text().splitlines()
-            sizes = {line.split()[0]: int(line.split()[1]) for line in lines if line[:3] == "Rss"}
-            private += sizes["RssAnon:"]
-            shared = max(shared, sizes["RssShmem:"] + sizes["RssFile:"])
-    return 1024 * (private + shared)
-
-
-def match_with_memory(pair: Path, *options: object) -> tuple[Run, int]:
-    """A match on all ranks, and the peak of their total memory, sampled 20 times a second."""
-    samples, done = [0], threading.Event()
-
-    def sample() -> None:
-        while not done.wait(0.05):
-            samples.append(matching_bytes())
-
-    sampler = threading.Thread(target=sample)
-    sampler.start()
-    try:
-        run = match(pair, *options, ranks=RANKS)
-    finally:
-        done.set()
-        sampler.join()
-    return run, max(*samples, run.peak_bytes)
 
 
 def accuracy(*cases: tuple[int, float, float, int], options: tuple[object, ...] = ()) -> None:

@@ -5,9 +5,18 @@ import sys
 from math import ceil, log2
 from shutil import rmtree
 
-from harness import PROGRAM, SHARED, execute, match, random_pair, row, seeds
-from suites.cluster import BYTES_A_SECOND, LATENCY
-from suites.grow import match_with_memory
+from harness import (
+    BYTES_A_SECOND,
+    LATENCY,
+    PROGRAM,
+    SHARED,
+    execute,
+    match,
+    random_pair,
+    row,
+    seeds,
+)
+from memory import match_with_memory
 
 SEED = seeds(1)[0]
 #: A hard instance takes minutes.

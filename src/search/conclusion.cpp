@@ -19,6 +19,9 @@ namespace {
 /// A rival, a second one, and one more search where a rival has replaced the match.
 constexpr int most_challenges = 3;
 constexpr const char* rivals_phase = "looking for a rival";
+/// The share of the objective that a rival needs, to replace the match because the seeds fit it
+/// better.
+constexpr double least_for_seeds = 0.97;
 constexpr Vertex core_size = 500;
 
 /// Whether the graphs are so large, and have such hubs, that a rival is first sought among those.
@@ -219,8 +222,11 @@ class Concluding {
       const Matching other =
           refine::climb(problem_, found->empty() ? result_.judge->nearby().matching : *found);
       if (!result_.judge->consider(other) || is_verbatim(settings_) || !may_replace) return;
-      if (settings_.objective == "s3" && refine::symmetric_score(problem_, other) <
-                                             refine::symmetric_score(problem_, result_.matching))
+      const auto objective = [&](const Matching& matching) {
+        return objective_of(problem_, settings_, matching, worth(problem_, matching));
+      };
+      if (objective(other) <
+          (problem_.seeds.empty() ? 1 : least_for_seeds) * objective(result_.matching))
         return;
       Matching former = result_.matching;
       adopt(other, true);

@@ -136,6 +136,7 @@ std::vector<Selected> select_engines(const Problem& problem, const Settings& set
     });
     for (Selected& engine : chosen) {
       engine.view = view;
+      engine.budget = engine.budget / 8 + 1;  // It is only a guess that the rest is what matters.
       bytes -= engine.cost.bytes;
     }
   }

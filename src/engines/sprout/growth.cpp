@@ -130,8 +130,12 @@ Matching Growth::cultivate(double least_log_ratio) {
     const std::size_t matched = count_pairs(matching);
     const bool ended = likely.size() < wanted;
     if (matched >= nearly_all * vertices) return matching;
-    if (matched >= vertices / avalanche && (ended || matched >= avalanche * likely.size()))
-      return matching;
+    if (matched >= vertices / avalanche && (ended || matched >= avalanche * likely.size())) {
+      // A false sprout can be as large, but it is a bare tree.
+      const double degree =
+          2 * static_cast<double>(worth(problem_, matching).overlap) / static_cast<double>(matched);
+      if (2 * degree > model_.common_children()) return matching;
+    }
     if (ended) return {};
     wanted = likely.size() + likely.size() / 2 + 1;
   }

@@ -19,7 +19,12 @@ constexpr std::size_t most_listed = 6;
 /// The costliest voters are left out beyond this many votes, and `votes_per_arc` for each arc.
 constexpr double affordable_votes = 2e7;
 constexpr double votes_per_arc = 4;
-constexpr int most_rounds = 200;
+/// The noise is estimated from so many rows.
+constexpr Vertex sampled_rows = 200'000;
+/// Rounds, and fewer where they would visit more listed pairs than this.
+constexpr std::size_t most_rounds = 200;
+constexpr std::size_t least_rounds = 12;
+constexpr std::size_t affordable_pairs = 50'000'000;
 /// Of the number of absences, from one round to the next.
 constexpr double converged = 5e-4;
 
@@ -46,15 +51,17 @@ struct Lifts {
     const Adjacency& b = overlay.problem.b.skeleton;
     // A little of each kind keeps the logarithms finite.
     Table table{.pairs = 4, .a = 2, .b = 2, .both = 1};
-    for (Vertex u = 0; u < a.size(); ++u) {
-      rows += trust[u];
+    rows = std::accumulate(trust.begin(), trust.end(), 0.0);
+    const Vertex stride = a.size() / sampled_rows + 1;
+    for (Vertex u = stride - 1; u < a.size(); u += stride) {
+      const double share = static_cast<double>(stride) * trust[u];
       for (auto arc = a.offsets[u]; arc < a.offsets[u + 1]; ++arc) {
-        const double weight = trust[u] * trust[a.targets[arc]];
+        const double weight = share * trust[a.targets[arc]];
         table.a += weight;
         table.both += overlay.image[arc] >= 0 ? weight : 0;
       }
       for (const Vertex y : b.neighbours(overlay.matching[u]))
-        table.b += holders[y] == no_vertex ? 0 : trust[u] * trust[holders[y]];
+        table.b += holders[y] == no_vertex ? 0 : share * trust[holders[y]];
     }
     table.pairs = std::max(table.pairs + rows * rows, table.a + table.b - table.both + 1);
     const auto lift = [&](double cell, double row, double column) {
@@ -247,7 +254,9 @@ class Absence {
     b_.free.assign(b_.open.size(), 1);
     b_.demand.resize(b_.open.size());
     double absent = (size - lifts_.rows) / 2;
-    for (int round = 0; round < most_rounds && !a_.open.empty(); ++round) {
+    const std::size_t rounds =
+        std::clamp(affordable_pairs / (listed_.size() + 1), least_rounds, most_rounds);
+    for (std::size_t round = 0; round < rounds && !a_.open.empty(); ++round) {
       const double fugacity = (size - absent + 1) / ((absent + 0.1) * (absent + surplus + 0.1));
       update(fugacity);
       update(fugacity);

@@ -4,6 +4,7 @@
 #include "engines/engine.hpp"
 
 #include "engines/anneal/repair.hpp"
+#include "engines/mesh/egos.hpp"
 #include "engines/mesh/patch.hpp"
 #include "engines/mesh/race.hpp"
 #include "model/worth.hpp"
@@ -12,7 +13,6 @@
 #include "refine/recombine.hpp"
 #include "refine/stages.hpp"
 #include "refine/votes.hpp"
-#include "engines/mesh/egos.hpp"
 
 namespace corrmatch {
 namespace mesh {
@@ -22,7 +22,7 @@ namespace {
 constexpr std::int32_t from_leads = -1;
 constexpr std::int32_t from_egos = -2;
 /// The share of the vertices that a mending frees, in turn.
-constexpr std::array freed_shares{0.5, 0.3, 0.15};
+constexpr std::array freed_shares{0.95, 0.5, 0.2};
 constexpr double perfect = std::numeric_limits<double>::infinity();
 constexpr int most_mendings = 24;
 /// Mending ends after a turn of all shares that closes less than this share of the gap to a perfect
@@ -45,17 +45,23 @@ class Mesh final : public Engine {
   std::vector<Candidate> next_round() override {
     std::vector<Candidate> round;
     if (planned_ == 0 && !problem_.leads().empty()) round.push_back({from_leads});
-    if (planned_ == 0 && is_piece(problem_)) { planned_ = 1; round.push_back({from_egos}); return round; }
- for (std::int32_t k = std::clamp(planned_, 1, 1024); k > 0; --k) round.push_back({planned_++});
+    if (planned_ == 0 && is_piece(problem_)) {
+      planned_ = 1;
+      round.push_back({from_egos});
+      return round;
+    }
+    for (std::int32_t k = std::clamp(planned_, 1, 1024); k > 0; --k) round.push_back({planned_++});
     return round;
   }
 
   Attempt run(const Candidate& candidate, Random& random) override {
-    
     Matching matching;
 
-    const auto pairs = refine::stage("guessing", matching, [&] { matching = problem_.seeded(start(candidate)); return refine::Figures{static_cast<double>(count_pairs(matching))}; });
- if (pairs.front() == 0 && candidate.variant == from_egos) return {};
+    const auto pairs = refine::stage("guessing", matching, [&] {
+      matching = problem_.seeded(start(candidate));
+      return refine::Figures{static_cast<double>(count_pairs(matching))};
+    });
+    if (pairs.front() == 0 && candidate.variant == from_egos) return {};
     refine::change("growing", matching, [&](const Matching& kept) { return grown(kept, 0); });
     double gain = 0;
     for (int round = 0; round < most_mendings; ++round) {
@@ -64,18 +70,18 @@ class Mesh final : public Engine {
                 return refine::Figures{mend(matching, freed_shares[turn], random)};
               }).front();
       if (gain == perfect) break;
- if (turn + 1 == freed_shares.size() && std::exchange(gain, 0) < little) break;
+      if (turn + 1 == freed_shares.size() && std::exchange(gain, 0) < little) break;
     }
     return {anneal::touch_up(problem_, std::move(matching), random), true};
   }
 
  private:
- const Likeness& likeness() { return likeness_ ? *likeness_ : likeness_.emplace(problem_); }
+  const Likeness& likeness() { return likeness_ ? *likeness_ : likeness_.emplace(problem_); }
 
   std::vector<Pair> start(const Candidate& candidate) {
     if (!candidate.seeds.empty()) return candidate.seeds;
     if (candidate.variant == from_leads) return problem_.leads();
- if (candidate.variant == from_egos) return same_egos(problem_);
+    if (candidate.variant == from_egos) return same_egos(problem_);
     const std::size_t count = first_roots(problem_);
     const std::size_t skipped = count * candidate.variant;
     const std::vector<ScoredPair> roots = likeness().likeliest(skipped + count);
@@ -94,7 +100,7 @@ class Mesh final : public Engine {
   double mend(Matching& matching, double share, Random& random) {
     const Worth before = worth(problem_, matching);
     if (problem_.counts_edges() && before.overlap == problem_.a.edges()) return perfect;
- const auto count = static_cast<Vertex>(share * problem_.a.size());
+    const auto count = static_cast<Vertex>(share * problem_.a.size());
     Matching other = grown(refine::without_doubtful(problem_, matching, count), random.bits());
     if (worth(problem_, other).objective >= before.objective) std::swap(matching, other);
     matching = refine::recombine(problem_, std::move(matching), std::move(other));
@@ -110,7 +116,8 @@ Cost cost(const Problem& problem, const Settings& /*settings*/) {
   const double each = pairs_of_neighbours(problem);
   return {
       .bytes = 200.0 * problem.b.size(),
-      .seconds_each = 1e-5 * each * static_cast<double>(first_roots(problem)) + 2e-6 * each * problem.a.size(),
+      .seconds_each =
+          1e-5 * each * static_cast<double>(first_roots(problem)) + 2e-6 * each * problem.a.size(),
       .remarks = {"It races guesses of neighbouring pairs, grows the best, and mends the seams."}};
 }
 

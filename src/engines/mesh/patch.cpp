@@ -11,14 +11,14 @@ namespace {
 
 /// In nats: a common edge, an edge to a matched vertex that is not common, and the share of the
 /// likeness that the neighbours' has not told already.
-constexpr float common_edge = 0.8F;
+constexpr float common_edge = 2;
 constexpr float uncommon_edge = 1.4F;
-constexpr float likeness_share = 0.5F;
+constexpr float likeness_share = 0.3F;
 /// The rim of a part is unlike anything in the whole.
 constexpr float least_likeness = -5;
 /// The share of its neighbours' unease that a vertex inherits, and what unease takes from urgency.
 constexpr float inherited = 0.7F;
-constexpr float delay = 0.5F;
+constexpr float delay = 0.7F;
 
 /// The most that luck adds to a pair.
 constexpr float most_luck = 1;
@@ -61,7 +61,9 @@ float Patch::fit_of(Vertex u, Vertex v, int common) const {
       problem_.prior.empty() ? 0 : problem_.prior.log_odds(u, v, {common_edge + 2 * uncommon_edge});
   // Among hubs, a part has lost any number of a vertex's edges, and only too few in B tell.
   const auto surplus = static_cast<float>(a_.degree(u) - heard_a_[u] - b_.degree(v) + heard_b_[v]);
-  const float likeness = is_piece(problem_) ? -uncommon_edge * std::max(surplus, 0.0F) : likeness_share * std::max(likeness_(u, v), least_likeness);
+  const float likeness = is_piece(problem_)
+                             ? -uncommon_edge * std::max(surplus, 0.0F)
+                             : likeness_share * std::max(likeness_(u, v), least_likeness);
   return common_edge * static_cast<float>(common) - uncommon_edge * uncommon + likeness + evidence;
 }
 

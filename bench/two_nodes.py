@@ -13,6 +13,7 @@ import sys
 import threading
 import time
 from collections import deque
+from contextlib import suppress
 from pathlib import Path
 
 from harness import PROGRAM, execute, random_pair, row, scratch, seeds
@@ -29,12 +30,15 @@ def tap(name: str) -> int:
 
 def relay(ends: tuple[int, int], delay: list[float]) -> None:
     waiting: deque[tuple[float, int, bytes]] = deque()
-    while True:
-        patience = max(waiting[0][0] - time.monotonic(), 0) if waiting else None
-        for end in select.select(ends, [], [], patience)[0]:
-            waiting.append((time.monotonic() + delay[0], sum(ends) - end, os.read(end, 1 << 17)))
-        while waiting and waiting[0][0] <= time.monotonic():
-            os.write(*waiting.popleft()[1:])
+    with suppress(OSError):  # The other namespace ends first.
+        while True:
+            patience = max(waiting[0][0] - time.monotonic(), 0) if waiting else None
+            for end in select.select(ends, [], [], patience)[0]:
+                waiting.append(
+                    (time.monotonic() + delay[0], sum(ends) - end, os.read(end, 1 << 17))
+                )
+            while waiting and waiting[0][0] <= time.monotonic():
+                os.write(*waiting.popleft()[1:])
 
 
 def connect(other: int) -> tuple[int, int]:

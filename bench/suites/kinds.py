@@ -26,7 +26,7 @@ from harness import (
 
 INSTANCES = int(os.environ.get("CORRMATCH_INSTANCES", "5"))
 #: The peers' time grows with the cube of the vertices.
-PEERS_SIZE = 300
+PEERS_SIZE = 200
 GRAPHS = SHARED / "data" / "graphs"
 
 

@@ -1,12 +1,12 @@
 // The profile, the prior and the objective, and that engines follow them with no code of their own.
 #include <cmath>
 
+#include "model/closure.hpp"
 #include "model/prior_fit.hpp"
 #include "refine/refine.hpp"
 #include "support/catch.hpp"
 #include "support/engines.hpp"
 #include "support/inputs.hpp"
-#include "model/closure.hpp"
 
 using namespace corrmatch;
 using namespace corrmatch::test;

@@ -41,8 +41,8 @@ double first_budget(const Problem& problem) {
 /// It takes the rows in so many interleaved passes, so that any start of it is a fair sample.
 constexpr std::size_t passes = 16;
 
-/// The log likelihood ratio of each row's pair, where false partners are independent of it. Empty in a
-/// network. In a table of all pairs, the weights alone say it.
+/// The log likelihood ratio of each row's pair, where false partners are independent of it. Empty
+/// in a network. In a table of all pairs, the weights alone say it.
 std::vector<float> independent_ratios(const Overlay& overlay, const Weighing& whole) {
   if (overlay.like_model()) return whole.ratios;
   if (!has_random_weights(overlay.problem)) return {};
@@ -51,7 +51,8 @@ std::vector<float> independent_ratios(const Overlay& overlay, const Weighing& wh
   std::vector<float> ratios(a.size());
   for (Vertex u = 0; u < a.size(); ++u) {
     for (auto arc = a.offsets[u]; arc < a.offsets[u + 1]; ++arc) {
-      if (const auto image = overlay.image[arc]; image >= 0) ratios[u] += whole.grade_odds[traits.a.grade(arc) * traits.grades + traits.b.grade(image)];
+      if (const auto image = overlay.image[arc]; image >= 0)
+        ratios[u] += whole.grade_odds[traits.a.grade(arc) * traits.grades + traits.b.grade(image)];
     }
   }
   return ratios;
@@ -72,7 +73,8 @@ class Sampler {
         random_(seed, 0) {
     // In the model, the likelihood ratios of a row's false partners sum to n on average.
     const float needed = std::log(overlay.problem.b.size()) + settled;
-    const std::vector<float> ratios = others == 0 ? independent_ratios(overlay, whole) : std::vector<float>();
+    const std::vector<float> ratios =
+        others == 0 ? independent_ratios(overlay, whole) : std::vector<float>();
     for (Vertex y = 0; y < overlay.problem.b.size(); ++y) {
       const Vertex u = swaps_.owner(y);
       const float slack = !ratios.empty() && u != no_vertex ? ratios[u] - needed : 0;

@@ -50,7 +50,7 @@ std::optional<Adjacency> normal_scores(const Adjacency& rows) {
   double squares = 0;
   for (std::size_t arc = 0; arc < scores.size(); ++arc) {
     poll_at(static_cast<std::int64_t>(arc));
-    const auto [first, last] = std::ranges::equal_range(sample, rows.weights[arc]);
+    const auto [first, last] = std::equal_range(sample.begin(), sample.end(), rows.weights[arc]);
     const float score = scores[arc] = by_places[(first - sample.begin()) + (last - sample.begin())];
     sum += score;
     squares += score * score;

@@ -45,12 +45,13 @@ class Closure {
   float product(Vertex x) const { return static_cast<float>(graph_.degree(u_)) * graph_.degree(x); }
 
   /// Of u and x, other than `but`.
- float common_neighbours(Vertex x, Vertex but = no_vertex) const {
+  float common_neighbours(Vertex x, Vertex but = no_vertex) const {
     const auto row = graph_.neighbours(x);
     const std::size_t stride = thinning_ * (row.size() - 1) / sampled_neighbours + 1;
     int tested = 0;
     int found = 0;
-    for (std::size_t i = 0; i < row.size(); i += stride, ++tested) found += marks_[row[i]] == u_ && row[i] != but;
+    for (std::size_t i = 0; i < row.size(); i += stride, ++tested)
+      found += marks_[row[i]] == u_ && row[i] != but;
     return static_cast<float>(found * row.size()) / tested;
   }
 

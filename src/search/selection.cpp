@@ -160,8 +160,8 @@ std::vector<Selected> select_engines(const Problem& problem, const Settings& set
       if (!automatic || row.name != "exact") others.push_back(std::move(engine));
     }
   }
-  std::ranges::stable_partition(chosen,
-                                [](const Selected& engine) { return engine.name == "exact"; });
+  std::stable_partition(chosen.begin(), chosen.end(),
+                        [](const Selected& engine) { return engine.name == "exact"; });
   if (!chosen.empty()) return chosen;
   // The last resort is the smallest engine that can run.
   return {std::ranges::min(others, {}, [](const Selected& engine) {

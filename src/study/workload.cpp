@@ -192,10 +192,9 @@ bool run_trials(const Workload& workload, Harvest& harvest, Communicator& commun
   Workload alone = workload;
   Workload together = workload;
 
-  const auto spare =
-      static_cast<std::ptrdiff_t>(
-          std::ranges::stable_partition(alone.trials, std::not_fn(suits_a_team)).size()) %
-      communicator.size();
+  const auto first_large =
+      std::stable_partition(alone.trials.begin(), alone.trials.end(), std::not_fn(suits_a_team));
+  const auto spare = (alone.trials.end() - first_large) % communicator.size();
   together.trials.assign(alone.trials.end() - spare, alone.trials.end());
   alone.trials.erase(alone.trials.end() - spare, alone.trials.end());
   return Worker(alone, harvest, communicator).run() &&

@@ -10,7 +10,8 @@
 namespace corrmatch::mesh {
 namespace {
 
-/// An ego with fewer kinds of neighbour may be the same by chance. One that takes more arcs is left out.
+/// An ego with fewer kinds of neighbour may be the same by chance. One that takes more arcs is left
+/// out.
 constexpr std::size_t least_kinds = 3;
 constexpr std::int64_t most_arcs = 100'000;
 
@@ -48,7 +49,9 @@ class Egos {
   std::vector<Edge> inner_;
 };
 
-std::uint64_t signature(const std::vector<std::uint64_t>& colours) { return std::reduce(colours.begin(), colours.end()); }
+std::uint64_t signature(const std::vector<std::uint64_t>& colours) {
+  return std::reduce(colours.begin(), colours.end());
+}
 
 }  // namespace
 
@@ -68,8 +71,10 @@ std::vector<Pair> same_egos(const Problem& problem) {
     std::vector<std::uint64_t> colours = of_a.colours(u);
     const auto found = in_b.find(signature(colours));
     std::ranges::sort(colours);
-    const auto kinds = static_cast<std::size_t>(std::unique(colours.begin(), colours.end()) - colours.begin());
-    if (found != in_b.end() && found->second != no_vertex && kinds >= least_kinds) roots.push_back({u, found->second, static_cast<double>(kinds)});
+    const auto kinds =
+        static_cast<std::size_t>(std::unique(colours.begin(), colours.end()) - colours.begin());
+    if (found != in_b.end() && found->second != no_vertex && kinds >= least_kinds)
+      roots.push_back({u, found->second, static_cast<double>(kinds)});
   }
   sort_by_score(roots);
   std::vector<Pair> pairs;
@@ -81,7 +86,8 @@ std::vector<Pair> same_egos(const Problem& problem) {
     const auto theirs = of_b.colours(v);
     for (std::size_t i = 0; i < mine.size(); ++i) {
       if (std::ranges::count(theirs, mine[i]) == 1)
-        pairs.push_back({a.neighbours(u)[i], b.neighbours(v)[std::ranges::find(theirs, mine[i]) - theirs.begin()]});
+        pairs.push_back({a.neighbours(u)[i],
+                         b.neighbours(v)[std::ranges::find(theirs, mine[i]) - theirs.begin()]});
     }
   }
   return pairs;

@@ -8,8 +8,8 @@
 
 namespace corrmatch::mesh {
 
-/// The vertices whose egos are the same, and occur once in B, with those of their neighbours that the
-/// ego tells apart. The most intricate come first.
+/// The vertices whose egos are the same, and occur once in B, with those of their neighbours that
+/// the ego tells apart. The most intricate come first.
 std::vector<Pair> same_egos(const Problem& problem);
 
 }  // namespace corrmatch::mesh

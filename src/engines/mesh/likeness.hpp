@@ -11,7 +11,9 @@
 namespace corrmatch::mesh {
 
 /// Whether A is a piece of a network with hubs. Counts then say little, and a race would be blind.
-inline bool is_piece(const Problem& problem) { return !problem.profile.without_hubs && problem.b.size() >= 2 * problem.a.size(); }
+inline bool is_piece(const Problem& problem) {
+  return !problem.profile.without_hubs && problem.b.size() >= 2 * problem.a.size();
+}
 
 class Likeness {
  public:

@@ -25,7 +25,7 @@ void Echo::add(int level, double votes, double kept, double log_ratio) {
     sums_[band(level) + k] += static_cast<std::int64_t>(one * values[k]);
 }
 
-ByLevel<float> Echo::unechoed_shares() && {
+ByLevel<float> Echo::unechoed_shares() {
   team::add(sums_);
   const auto mean = [&](int level, Sum sum) {
     return static_cast<double>(sums_[band(level) + sum]) /

@@ -16,8 +16,8 @@ class Echo {
   /// ratio.
   void add(int level, double votes, double kept, double log_ratio);
 
-  /// Collective in a team. For each level, the share of the votes to keep.
-  ByLevel<float> unechoed_shares() &&;
+  /// Collective in a team, and called once. For each level, the share of the votes to keep.
+  ByLevel<float> unechoed_shares();
 
  private:
   static constexpr std::size_t bands = 12;

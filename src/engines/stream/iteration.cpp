@@ -17,12 +17,15 @@ namespace {
 
 /// Messages level off at this likelihood ratio. With more, false pairs confirm each other.
 constexpr double cap = 150;
-/// The next three have a value for the shortest lists, and one for those of a sixty-fourth of a row.
+/// The next three have a value for the shortest lists, and one for those of a sixty-fourth of a
+/// row.
 struct ByLength {
   double shortest;
   double longest;
   double of(const Problem& problem) const {
-    return std::lerp(shortest, longest, std::min(64.0 * static_cast<double>(list_length(problem)) / problem.b.size(), 1.0));
+    return std::lerp(
+        shortest, longest,
+        std::min(64.0 * static_cast<double>(list_length(problem)) / problem.b.size(), 1.0));
   }
 };
 /// The votes of long lists are not independent, and at full strength the ratios outgrow the truth.
@@ -106,7 +109,8 @@ double Iteration::message(int level) const {
   };
   return level < lists_.least_level
              ? 0
-             : vote_share.of(problem_) * (vote(level) - baseline.of(problem_) * vote(lists_.least_level));
+             : vote_share.of(problem_) *
+                   (vote(level) - baseline.of(problem_) * vote(lists_.least_level));
 }
 
 std::size_t Iteration::fine_count() const {
@@ -117,7 +121,8 @@ void Iteration::weigh_features(bool alone) {
   weights_.clear();
   for (const int size : features_.a->sizes()) {
     const double correlation = std::pow(rho_, size);
-    const double share = alone || size == 1 ? 1 : feature_share.of(problem_) * std::pow(share_decay, size - 2);
+    const double share =
+        alone || size == 1 ? 1 : feature_share.of(problem_) * std::pow(share_decay, size - 2);
     weights_.push_back(static_cast<float>(share * correlation / (1 - correlation * correlation)));
   }
 
@@ -199,7 +204,7 @@ void Iteration::measure_echo() {
         echo.add(exception.level, votes, exception.keep, log_odds - log_means[exception.lane]);
     }
   });
-  unechoed_ = std::move(echo).unechoed_shares();
+  unechoed_ = echo.unechoed_shares();
 }
 
 void Iteration::add_exceptions(Vertex u, int lane, std::vector<Exception>& exceptions) const {

@@ -5,7 +5,7 @@
 
 #include <array>
 #include <boost/math/special_functions/erf.hpp>
-#include <boost/sort/spreadsort/float_sort.hpp>
+#include <boost/sort/pdqsort/pdqsort.hpp>
 #include <charconv>
 #include <cmath>
 #include <limits>
@@ -84,12 +84,9 @@ class Encoder {
       const double value = slice.at(place, out_.size_a);
       if (!std::isnan(value)) entries.push_back({value + 0.0, place});
     }
-    boost::sort::spreadsort::float_sort(
-        entries.begin(), entries.end(),
-        [](Entry entry, unsigned shift) {
-          return std::bit_cast<std::int64_t>(entry.value) >> shift;
-        },
-        [](Entry first, Entry second) { return first.value < second.value; });
+    boost::sort::pdqsort_branchless(entries.begin(), entries.end(), [](Entry first, Entry second) {
+      return first.value < second.value;
+    });
     if (on_one_scale(entries)) return rank(column, entries);
     const auto of_b =
         std::stable_partition(entries.begin(), entries.end(), [&](Entry e) { return !in_b(e); });
